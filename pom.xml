@@ -10,7 +10,11 @@
   <description>A packet impairment appliance for Linux</description>
 
   <modules>
+    <module>native</module>
     <module>appliance</module>
+    <module>examples</module>
+    <module>benchmarks</module>
+    <module>packaging</module>
   </modules>
 
   <properties>

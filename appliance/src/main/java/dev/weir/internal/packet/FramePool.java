@@ -1,0 +1,250 @@
+package dev.weir.internal.packet;
+
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.UnsafeApi;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Owns the memory of all frames, and knows which segments make up each. A frame's handle is the
+ * index of its first segment, which holds at least its first {@link #HEAD_BYTES} bytes. Whoever
+ * holds a handle owns the frame, and must pass it on or free it. Packet thread only.
+ */
+public final class FramePool implements AutoCloseable {
+  /** No frame, or no further segment. */
+  public static final int NONE = -1;
+
+  /** How much of a frame is contiguous, and all that the engine's verdicts depend on. */
+  public static final int HEAD_BYTES = 256;
+
+  // An UnsafeBuffer spans less than 2 GiB, so a large pool is seen through several.
+  private static final int WINDOW_SHIFT = 18;
+  private static final int WINDOW_MASK = (1 << WINDOW_SHIFT) - 1;
+  private static final int PAGE = 4096;
+
+  private static final int FIELDS = 4;
+  private static final int START = 0; // zero while the segment is in no frame; else offset + 1
+  private static final int SEGMENT_LENGTH = 1;
+  private static final int NEXT = 2;
+  private static final int FRAME_LENGTH = 3;
+
+  private final PoolLayout layout;
+  private final long address;
+  private final int stride;
+  private final SegmentSource source;
+  private final UnsafeBuffer[] windows;
+  private final int[] fields;
+  private long ownedAllocation;
+
+  /** A pool over memory that a driver has mapped, and will unmap. */
+  public FramePool(PoolLayout layout, long address, SegmentSource source) {
+    this.layout = layout;
+    this.address = address;
+    this.source = source;
+    stride = layout.stride();
+    fields = new int[layout.segments() * FIELDS];
+    windows = new UnsafeBuffer[((layout.segments() - 1) >>> WINDOW_SHIFT) + 1];
+    for (int window = 0; window < windows.length; window++) {
+      int first = window << WINDOW_SHIFT;
+      int segments = Math.min(WINDOW_MASK + 1, layout.segments() - first);
+      windows[window] = new UnsafeBuffer(address + (long) first * stride, segments * stride);
+    }
+  }
+
+  /** A pool with off-heap memory of its own, which needs no native library. */
+  public static FramePool offHeap(PoolLayout layout) {
+    long allocation = UnsafeApi.allocateMemory(layout.bytes() + PAGE);
+    long aligned = (allocation + PAGE - 1) & -PAGE;
+    FramePool pool = new FramePool(layout, aligned, new FreeList(layout.segments()));
+    pool.ownedAllocation = allocation;
+    return pool;
+  }
+
+  public PoolLayout layout() {
+    return layout;
+  }
+
+  /** Where segment 0 starts. */
+  public long address() {
+    return address;
+  }
+
+  /** For drivers, which lend bare segments to a receive ring and get them back from a NIC. */
+  public SegmentSource source() {
+    return source;
+  }
+
+  /** A frame of {@code length} undefined bytes, or {@link #NONE} when the pool is short. */
+  public int allocate(int length) {
+    int frame = source.take();
+    if (frame == NONE) {
+      return NONE;
+    }
+    int filled = Math.min(length, layout.segmentBytes());
+    adopt(frame, layout.headroom(), filled);
+    for (int last = frame; filled < length; ) {
+      int segment = source.take();
+      if (segment == NONE) {
+        free(frame);
+        return NONE;
+      }
+      int part = Math.min(length - filled, layout.segmentBytes());
+      append(frame, last, segment, layout.headroom(), part);
+      filled += part;
+      last = segment;
+    }
+    return frame;
+  }
+
+  /** Makes a frame of a bare segment that a NIC has filled, from {@code start} within it. */
+  public void adopt(int segment, int start, int length) {
+    int at = segment * FIELDS;
+    if (fields[at + START] != 0) {
+      throw new IllegalStateException("segment " + segment + " already has an owner");
+    }
+    fields[at + START] = start + 1;
+    fields[at + SEGMENT_LENGTH] = length;
+    fields[at + NEXT] = NONE;
+    fields[at + FRAME_LENGTH] = length;
+  }
+
+  /** Adds a filled bare segment to a frame, behind its {@code last} one. */
+  public void append(int frame, int last, int segment, int start, int length) {
+    adopt(segment, start, length);
+    fields[last * FIELDS + NEXT] = segment;
+    fields[frame * FIELDS + FRAME_LENGTH] += length;
+  }
+
+  /** Turns one segment of a frame bare, for a NIC to keep, and returns the next one. */
+  public int disown(int segment) {
+    int at = segment * FIELDS;
+    if (fields[at + START] == 0) {
+      throw new IllegalStateException("segment " + segment + " has no owner");
+    }
+    fields[at + START] = 0;
+    return fields[at + NEXT];
+  }
+
+  /** Returns a frame's segments to the source. */
+  public void free(int frame) {
+    int segment = frame;
+    while (segment != NONE) {
+      int next = disown(segment);
+      source.give(segment);
+      segment = next;
+    }
+  }
+
+  /** A second frame with the same bytes and note, or {@link #NONE}. */
+  public int copy(int frame) {
+    int copy = allocate(length(frame));
+    if (copy != NONE) {
+      copyBytes(frame, 0, copy, 0, length(frame));
+      inheritNote(frame, copy);
+    }
+    return copy;
+  }
+
+  /** Gives {@code heir} the driver's note of {@code frame}. */
+  public void inheritNote(int frame, int heir) {
+    buffer(heir).putBytes(noteOffset(heir), buffer(frame), noteOffset(frame), layout.noteBytes());
+  }
+
+  /** The length of a whole frame. */
+  public int length(int frame) {
+    return fields[frame * FIELDS + FRAME_LENGTH];
+  }
+
+  /** The buffer that holds a segment. */
+  public UnsafeBuffer buffer(int segment) {
+    return windows[segment >>> WINDOW_SHIFT];
+  }
+
+  /** Where a segment's data starts in its {@link #buffer}. */
+  public int offset(int segment) {
+    return noteOffset(segment) + start(segment);
+  }
+
+  /** Where a frame's note starts in its {@link #buffer}. */
+  public int noteOffset(int frame) {
+    return (frame & WINDOW_MASK) * stride;
+  }
+
+  /** Where a segment's data starts within the segment. */
+  public int start(int segment) {
+    return fields[segment * FIELDS + START] - 1;
+  }
+
+  /** How much data one segment holds. */
+  public int segmentLength(int segment) {
+    return fields[segment * FIELDS + SEGMENT_LENGTH];
+  }
+
+  /** The following segment of the same frame, or {@link #NONE}. */
+  public int next(int segment) {
+    return fields[segment * FIELDS + NEXT];
+  }
+
+  /** Copies bytes out of a frame, from its byte {@code from}. */
+  public void read(int frame, int from, MutableDirectBuffer target, int index, int length) {
+    int skip = from;
+    int done = 0;
+    for (int segment = frame; done < length; segment = next(segment)) {
+      int part = Math.min(length - done, segmentLength(segment) - skip);
+      if (part > 0) {
+        target.putBytes(index + done, buffer(segment), offset(segment) + skip, part);
+        done += part;
+      }
+      skip = Math.max(0, skip - segmentLength(segment));
+    }
+  }
+
+  /** Copies bytes into a frame, from its byte {@code from}. */
+  public void write(int frame, int from, DirectBuffer bytes, int index, int length) {
+    int skip = from;
+    int done = 0;
+    for (int segment = frame; done < length; segment = next(segment)) {
+      int part = Math.min(length - done, segmentLength(segment) - skip);
+      if (part > 0) {
+        buffer(segment).putBytes(offset(segment) + skip, bytes, index + done, part);
+        done += part;
+      }
+      skip = Math.max(0, skip - segmentLength(segment));
+    }
+  }
+
+  /** Copies bytes from one frame to another. */
+  public void copyBytes(int frame, int from, int target, int to, int length) {
+    int skip = from;
+    int done = 0;
+    for (int segment = frame; done < length; segment = next(segment)) {
+      int part = Math.min(length - done, segmentLength(segment) - skip);
+      if (part > 0) {
+        write(target, to + done, buffer(segment), offset(segment) + skip, part);
+        done += part;
+      }
+      skip = Math.max(0, skip - segmentLength(segment));
+    }
+  }
+
+  /** Inverts one bit of a frame. */
+  public void flipBit(int frame, int bit) {
+    int segment = frame;
+    int index = bit >>> 3;
+    while (index >= segmentLength(segment)) {
+      index -= segmentLength(segment);
+      segment = next(segment);
+    }
+    int at = offset(segment) + index;
+    buffer(segment).putByte(at, (byte) (buffer(segment).getByte(at) ^ (1 << (bit & 7))));
+  }
+
+  /** Frees the memory of an {@link #offHeap} pool. No handle may be used afterwards. */
+  @Override
+  public void close() {
+    if (ownedAllocation != 0) {
+      UnsafeApi.freeMemory(ownedAllocation);
+      ownedAllocation = 0;
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package dev.weir.internal.profile;
+
+/** Who owns the links of a hop. */
+public enum Scope {
+  FLOW,
+  HOST,
+  SHARED
+}
