@@ -1,0 +1,142 @@
+package dev.weir.internal.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.Map.entry;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds the package table of docs/architecture.md, and what the engine may never touch. */
+class ArchitectureTest {
+  /** A package may use these, and whatever they may use. */
+  private static final Map<String, List<String>> MAY_USE =
+      Map.ofEntries(
+          entry("packet", List.of()),
+          entry("timer", List.of()),
+          entry("filter", List.of()),
+          entry("profile", List.of("filter")),
+          entry("condition", List.of("packet", "profile")),
+          entry("engine", List.of("condition", "timer")),
+          entry("config", List.of("profile")),
+          entry("linux", List.of("packet", "filter")),
+          entry("record", List.of("engine", "config")),
+          entry("control", List.of("engine", "config")),
+          entry("live", List.of("linux", "control", "record")),
+          entry("sim", List.of("engine", "config")),
+          entry("report", List.of("record", "control")),
+          entry("web", List.of("report")),
+          entry("cli", List.of("live", "sim", "web")));
+
+  private static final String[] CORE =
+      patterns(List.of("packet", "timer", "filter", "profile", "condition", "engine"));
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.weir");
+
+  @Test
+  void everyClassIsInAPackageOfTheTable() {
+    classes().should().resideInAnyPackage(patterns(MAY_USE.keySet())).check(PRODUCT);
+  }
+
+  @Test
+  void packagesUseOnlyWhatTheTableAllows() {
+    for (String name : MAY_USE.keySet()) {
+      Set<String> forbidden = new TreeSet<>(MAY_USE.keySet());
+      reach(name).forEach(forbidden::remove);
+      if (!forbidden.isEmpty()) {
+        noClasses()
+            .that()
+            .resideInAnyPackage(patterns(List.of(name)))
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(patterns(forbidden))
+            .allowEmptyShould(true)
+            .check(PRODUCT);
+      }
+    }
+  }
+
+  @Test
+  void eachLibraryStaysInItsPackage() {
+    Map.of("jnr..", "linux", "net.openhft..", "record", "picocli..", "cli")
+        .forEach(
+            (library, home) ->
+                noClasses()
+                    .that()
+                    .resideOutsideOfPackages(patterns(List.of(home)))
+                    .should()
+                    .dependOnClassesThat(resideInAnyPackage(library))
+                    .check(PRODUCT));
+  }
+
+  @Test
+  void theEngineHasNoClockFileThreadOrRandomness() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(CORE)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "java\\.(io\\.(?!Serializable).*|nio\\.(file|channels)\\..*|net\\..*Socket.*"
+                + "|time\\.(Clock|Instant|.*DateTime)|lang\\.(Thread|Process|Runtime\\b).*"
+                + "|util\\.(concurrent\\..*|random\\..*|.*Random|Timer|Date)|security\\..*Random)"
+                + "|org\\.agrona\\.concurrent\\..*Clock")
+        .orShould()
+        .accessTargetWhere(
+            oneOf("java.lang.System.nanoTime", "java.lang.System.currentTimeMillis")
+                .or(oneOf("java.lang.Math.random", "java.lang.StrictMath.random")))
+        .check(PRODUCT);
+  }
+
+  /** So a step of the wall clock cannot move a frame: the loop knows only the monotonic clock. */
+  @Test
+  void nothingThatTimesFramesReadsTheWallClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.weir.internal.live.loop..", "dev.weir.internal.sim..")
+        .or()
+        .resideInAnyPackage(CORE)
+        .should()
+        .accessTargetWhere(oneOf("java.lang.System.currentTimeMillis", "java.time.Instant.now"))
+        .orShould()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.time\\.(Clock|.*DateTime)|java\\.util\\.Date|.*Epoch.*Clock")
+        .check(PRODUCT);
+  }
+
+  private static DescribedPredicate<JavaAccess<?>> oneOf(String... members) {
+    return DescribedPredicate.describe(
+        String.join(" or ", members),
+        access ->
+            List.of(members).contains(access.getTargetOwner().getName() + "." + access.getName()));
+  }
+
+  private static Stream<String> reach(String name) {
+    return Stream.concat(
+        Stream.of(name), MAY_USE.get(name).stream().flatMap(ArchitectureTest::reach));
+  }
+
+  private static String[] patterns(Collection<String> names) {
+    return names.stream()
+        .flatMap(
+            name ->
+                name.equals("sim")
+                    ? Stream.of("dev.weir.internal.sim..", "dev.weir.api..")
+                    : Stream.of("dev.weir.internal." + name + ".."))
+        .toArray(String[]::new);
+  }
+}
