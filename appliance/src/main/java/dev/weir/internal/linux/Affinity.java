@@ -1,0 +1,85 @@
+package dev.weir.internal.linux;
+
+import dev.weir.internal.packet.FailureException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Which CPUs the calling thread runs on. Threads that it starts afterwards inherit the choice. */
+public final class Affinity {
+  private static final int MASK_BYTES = 1024;
+
+  private Affinity() {}
+
+  /** The CPUs that the calling thread may use now. */
+  public static BitSet allowed() {
+    byte[] mask = new byte[MASK_BYTES];
+    Native.check(Native.shim().getAffinity(mask, mask.length), "read the CPU affinity");
+    return BitSet.valueOf(mask);
+  }
+
+  /** Lets the calling thread use these CPUs, such as an earlier {@link #allowed}. */
+  public static void allow(BitSet cpus) {
+    Native.check(set(cpus), "set the CPU affinity");
+  }
+
+  /** Pins the calling thread, and no other, to one CPU, which may be an isolated one. */
+  public static void pin(int cpu) {
+    if (!tryPin(cpu)) {
+      throw new FailureException(
+          "CPU " + cpu + " is offline, absent or not allowed; give --cpu one of " + allowed());
+    }
+  }
+
+  /**
+   * The CPU for a packet thread when the user names none: the highest isolated one that this
+   * process may use, else the highest allowed one, since CPU 0 takes most housekeeping.
+   */
+  public static int preferredCpu() {
+    BitSet allowed = allowed();
+    BitSet isolated = isolated();
+    for (int cpu = isolated.length() - 1; cpu >= 0; cpu = isolated.previousSetBit(cpu - 1)) {
+      if (tryPin(cpu)) {
+        allow(allowed);
+        return cpu;
+      }
+    }
+    return allowed.length() - 1;
+  }
+
+  /** The CPUs that {@code isolcpus} keeps the scheduler away from. */
+  public static BitSet isolated() {
+    try {
+      return parseList(Files.readString(Path.of("/sys/devices/system/cpu/isolated")));
+    } catch (IOException noSysfs) {
+      return new BitSet();
+    }
+  }
+
+  /** Reads the kernel's list form, such as {@code 2-3,6}. */
+  static BitSet parseList(String list) {
+    BitSet cpus = new BitSet();
+    for (String range : list.strip().split(",")) {
+      if (!range.isEmpty()) {
+        String[] ends = range.split("-");
+        cpus.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
+      }
+    }
+    return cpus;
+  }
+
+  private static boolean tryPin(int cpu) {
+    if (cpu < 0 || cpu >= MASK_BYTES * Byte.SIZE) {
+      return false;
+    }
+    BitSet only = new BitSet();
+    only.set(cpu);
+    return set(only) == 0;
+  }
+
+  private static int set(BitSet cpus) {
+    return Native.shim().setAffinity(Arrays.copyOf(cpus.toByteArray(), MASK_BYTES), MASK_BYTES);
+  }
+}

@@ -1,0 +1,24 @@
+# Builds the native libraries into target/. libweir-dpdk.so is built only where DPDK is installed.
+# `make sanitized` builds the same sources with ASan and UBSan, for the driver tests.
+
+CFLAGS ?= -O2 -g
+STRICT := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -fPIC -shared
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+SOURCES := $(filter-out src/dpdk%,$(wildcard src/*.c))
+HEADERS := $(wildcard src/*.h)
+LIBRARIES := libweir.so
+
+.PHONY: all sanitized clean
+all: $(addprefix target/,$(LIBRARIES))
+sanitized: $(addprefix target/sanitized/,$(LIBRARIES))
+target/sanitized/%: STRICT += $(SANITIZE)
+
+# Each library is renamed into place, so that a running bridge keeps the one it has mapped.
+target/libweir.so target/sanitized/libweir.so: $(SOURCES) $(HEADERS) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(STRICT) $(SOURCES) $(LDFLAGS) -o $@.new
+	@mv $@.new $@
+
+clean:
+	rm -rf target
