@@ -1,0 +1,24 @@
+package dev.weir.internal.engine.link;
+
+import dev.weir.internal.condition.Cause;
+
+/** Where a frame is, for explanations. Valid only during the call that it is passed to. */
+public interface Place {
+  /** The event number that stands for a one-off event. */
+  int ONE_OFF = -1;
+
+  /** The hop's name. */
+  String hop();
+
+  /** The hop's place in its profile, from 0 at the client. */
+  int hopIndex();
+
+  /** Whether this is the hop's up link. */
+  boolean up();
+
+  /** The number of the event behind a drop here, or 0 when the base settings caused it. */
+  int eventBehind(Cause cause);
+
+  /** The number of the event that shaped a step here, or 0 when only the base settings did. */
+  int eventBehind(Step step);
+}
