@@ -1,0 +1,86 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.filter.Filter;
+import dev.weir.internal.profile.Hop;
+import dev.weir.internal.profile.Jitter;
+import dev.weir.internal.profile.LinkSettings;
+import dev.weir.internal.profile.Mtu;
+import dev.weir.internal.profile.Profile;
+import dev.weir.internal.profile.Queue;
+import dev.weir.internal.profile.QueueLimit;
+import dev.weir.internal.profile.Scenario;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Warnings about settings that are valid, but seldom what the user meant. */
+final class Doubts {
+  private static final int NOT_PLAIN_IP =
+      Filter.ARP | Filter.OTHER_NON_IP | Filter.IGMP | Filter.IPV6_CONTROL;
+
+  private Doubts() {}
+
+  static List<String> about(Scenario scenario) {
+    List<String> warnings = new ArrayList<>();
+    List<Profile> profiles = scenario.profiles();
+    for (int index = 0; index < profiles.size(); index++) {
+      Profile profile = profiles.get(index);
+      Set<String> doubts = new LinkedHashSet<>();
+      profiles.subList(0, index).stream()
+          .filter(earlier -> hides(earlier, profile))
+          .findFirst()
+          .ifPresent(
+              earlier ->
+                  doubts.add(
+                      "it gets no flows, as the first match wins and "
+                          + Words.quote(earlier.name())
+                          + " takes them all; move it up"));
+      if (profile.targetRttNs() > 0 && profile.targetRttNs() <= profile.delayRttNs()) {
+        doubts.add(
+            "target_rtt adds nothing, as the delays already make a round trip of "
+                + Units.formatTime(profile.delayRttNs()));
+      }
+      for (Hop hop : profile.hops()) {
+        aboutLink(profile, hop, hop.up(), doubts);
+        aboutLink(profile, hop, hop.down(), doubts);
+      }
+      doubts.forEach(
+          doubt -> warnings.add("profile " + Words.quote(profile.name()) + ": " + doubt));
+    }
+    return warnings;
+  }
+
+  private static boolean hides(Profile earlier, Profile later) {
+    if (earlier.handshakeOnly() && !later.handshakeOnly()) {
+      return false;
+    } else if (earlier.match() != null) {
+      return earlier.match().equals(later.match());
+    }
+    return later.match() == null || !later.match().names(NOT_PLAIN_IP);
+  }
+
+  private static void aboutLink(Profile profile, Hop hop, LinkSettings link, Set<String> doubts) {
+    Jitter jitter = link.jitter();
+    if (jitter != null && jitter.amountNs() > link.delayNs() && profile.targetRttNs() == 0) {
+      doubts.add(
+          "jitter is larger than the delay, and no frame can leave early, so the mean delay will"
+              + " be above "
+              + Units.formatTime(link.delayNs()));
+    }
+    if (link.rate() != null && link.rate().bitsPerSecond() == 0 && hop.events().isEmpty()) {
+      doubts.add("a rate of 0 holds every frame; for no limit leave rate out");
+    }
+    Queue queue = link.queue();
+    if (queue.limit() instanceof QueueLimit.Bytes bytes
+        && queue.counts() == Queue.Counts.WAITING
+        && bytes.count() < QueueLimit.FULL_FRAME) {
+      doubts.add(
+          "a queue of " + Units.formatBytes(bytes.count()) + " has no room for a full frame");
+    }
+    Mtu mtu = link.mtu();
+    if (mtu != null && mtu.oversize() == Mtu.Oversize.ICMP && mtu.size() < Mtu.IPV6_MINIMUM) {
+      doubts.add("IPv6 senders never go below 1280 bytes, so their larger packets will be lost");
+    }
+  }
+}
