@@ -46,7 +46,7 @@ public record Conditions(
     files = sorted(files);
   }
 
-  private static Map<String, String> sorted(@Nullable Map<String, String> values) {
+  static Map<String, String> sorted(@Nullable Map<String, String> values) {
     return values == null
         ? Map.of()
         : Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(values)));

@@ -17,5 +17,8 @@ public final class InputLimits {
   /** Keys and values in one YAML file, with every alias counted as what it stands for. */
   public static final int YAML_NODES = 200_000;
 
+  /** Fields in one flow-disruptor file. */
+  public static final int DISRUPTOR_FIELDS = 50_000;
+
   private InputLimits() {}
 }
