@@ -31,6 +31,11 @@ final class DisruptorReader {
   private static final int KILO = 3;
   private static final int NANO = 9;
 
+  /**
+   * An event's figures. One that is instant has a length of 0 in the file, so is undone at once.
+   */
+  private record When(Event.Clock clock, long start, long length, long every, boolean instant) {}
+
   private final DisruptorMessage source;
   private final List<String> warnings;
   private final List<Event> events = new ArrayList<>();
@@ -121,19 +126,19 @@ final class DisruptorReader {
   }
 
   private void addTimed(DisruptorMessage event) {
-    DisruptorMessage rtt = holder(event, "extra_rtt");
+    long extraRttNs = holder(event, "extra_rtt").scaled("extra_rtt", NANO);
+    long lengthNs = event.timeNs("duration");
+    boolean instant = event.has("duration") && lengthNs == 0;
     add(
         event,
-        Event.Clock.FLOW,
-        new long[] {
-          event.timeNs("trigger_time"), event.timeNs("duration"), event.timeNs("repeat_interval")
-        },
+        new When(
+            Event.Clock.FLOW,
+            event.timeNs("trigger_time"),
+            lengthNs,
+            event.timeNs("repeat_interval"),
+            instant),
         effect(holder(event, "uplink").child("uplink"), up, event, 0),
-        effect(
-            holder(event, "downlink").child("downlink"),
-            down,
-            event,
-            rtt.scaled("extra_rtt", NANO)));
+        effect(holder(event, "downlink").child("downlink"), down, event, extraRttNs));
   }
 
   // The message that has a field of a timed event's effect: the effect, or the event itself.
@@ -148,13 +153,19 @@ final class DisruptorReader {
   }
 
   private void addVolume(DisruptorMessage event, boolean upward) {
+    if (!event.has("trigger_at_bytes")) {
+      warnings.add(
+          event.warning("", "without trigger_at_bytes this event never starts, so it is left out"));
+      return;
+    }
     long active = event.bytes("active_for_bytes");
     long pause = event.bytes("repeat_after_bytes");
+    long every = pause == 0 ? 0 : active + pause;
+    boolean instant = event.has("active_for_bytes") && active == 0;
     Effect effect = effect(event.child("effect"), upward ? up : down, event, 0);
     add(
         event,
-        Event.Clock.VOLUME,
-        new long[] {event.bytes("trigger_at_bytes"), active, pause == 0 ? 0 : active + pause},
+        new When(Event.Clock.VOLUME, event.bytes("trigger_at_bytes"), active, every, instant),
         upward ? effect : Effect.NONE,
         upward ? Effect.NONE : effect);
   }
@@ -181,18 +192,33 @@ final class DisruptorReader {
                 false));
   }
 
-  private void add(
-      DisruptorMessage event, Event.Clock clock, long[] when, Effect upward, Effect downward) {
+  private void add(DisruptorMessage event, When when, Effect askedUp, Effect askedDown) {
+    Effect upward = when.instant() ? Effect.drop(0, askedUp.dropBytes()) : askedUp;
+    Effect downward = when.instant() ? Effect.drop(0, askedDown.dropBytes()) : askedDown;
     if (upward.equals(Effect.NONE) && downward.equals(Effect.NONE)) {
       warnings.add(event.warning("", "this event changes nothing, so it is left out"));
       return;
-    } else if (events.size() == Limits.EVENTS) {
+    } else if (!upward.equals(askedUp) || !downward.equals(askedDown)) {
+      warnings.add(event.warning("", "this event ends as it starts, so only its drops count"));
+    }
+    if (events.size() == Limits.EVENTS) {
       throw event.error("", "more than the limit of " + Limits.EVENTS + " events in one profile");
     }
-    long length = EventReader.onlyDrops(upward) && EventReader.onlyDrops(downward) ? 0 : when[1];
+    long length =
+        EventReader.onlyDrops(upward) && EventReader.onlyDrops(downward) ? 0 : when.length();
     int number = events.size() + 1;
     events.add(
         event.check(
-            "", () -> new Event(number, clock, when[0], length, when[2], upward, downward, 0)));
+            "",
+            () ->
+                new Event(
+                    number,
+                    when.clock(),
+                    when.start(),
+                    length,
+                    when.every(),
+                    upward,
+                    downward,
+                    0)));
   }
 }
