@@ -1,8 +1,6 @@
 package dev.weir.internal.linux;
 
 import dev.weir.internal.packet.FailureException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -51,11 +49,7 @@ public final class Affinity {
 
   /** The CPUs that {@code isolcpus} keeps the scheduler away from. */
   public static BitSet isolated() {
-    try {
-      return parseList(Files.readString(Path.of("/sys/devices/system/cpu/isolated")));
-    } catch (IOException noSysfs) {
-      return new BitSet();
-    }
+    return parseList(KernelFiles.text(Path.of("/sys/devices/system/cpu/isolated")).orElse(""));
   }
 
   /** Reads the kernel's list form, such as {@code 2-3,6}. */

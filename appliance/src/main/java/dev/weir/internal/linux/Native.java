@@ -6,18 +6,15 @@ import org.jspecify.annotations.Nullable;
 /** The one binding of the {@link Shim}, and the errno values that the drivers tell apart. */
 public final class Native {
   public static final int EPERM = 1;
-  public static final int EINTR = 4;
-  public static final int ENXIO = 6;
   public static final int EAGAIN = 11;
   public static final int ENOMEM = 12;
   public static final int EACCES = 13;
   public static final int EBUSY = 16;
-  public static final int EEXIST = 17;
   public static final int ENODEV = 19;
   public static final int EINVAL = 22;
   public static final int EOPNOTSUPP = 95;
   public static final int EAFNOSUPPORT = 97;
-  public static final int ENETDOWN = 100;
+  public static final int EADDRINUSE = 98;
   public static final int ENOBUFS = 105;
 
   private static @Nullable Shim loaded;

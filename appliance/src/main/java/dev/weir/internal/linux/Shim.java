@@ -27,4 +27,54 @@ public interface Shim {
   int eventSignal(int fd);
 
   int await(long fds, int count, long timeoutNs);
+
+  int netlinkOpen(int groups);
+
+  int netlinkSend(int fd, @In byte[] message, int bytes);
+
+  int netlinkReceive(int fd, @Out byte[] message, int bytes, int wait);
+
+  int linkSetUp(int fd, String name, int up);
+
+  int ethtool(int fd, String name, int[] command);
+
+  int linkLock(int ifindex);
+
+  int packetOpen();
+
+  int packetPromiscuous(int fd, int ifindex);
+
+  int packetIfindex(int fd);
+
+  int packetBuffer(int fd, int bytes);
+
+  long packetRing(int fd, int ifindex, int slotBytes, int blockBytes, int blocks);
+
+  int packetRead(int fd, long target, int bytes);
+
+  long packetDropped(int fd);
+
+  int packetSender(int fd, int ifindex);
+
+  int packetSend(int fd, long pieces, long counts, int frames);
+
+  int xdpMap(int queues);
+
+  int xdpMapSet(int mapFd, int queue, int socketFd);
+
+  int xdpAttach(int mapFd, int ifindex, int multiBuffer);
+
+  int xskOpen();
+
+  int xskRegister(int fd, long memory, long bytes, int chunkBytes);
+
+  int xskRing(int fd, int ring, int entries, @Out long[] out);
+
+  int xskBind(int fd, int ifindex, int queue, int flags, int umemFd);
+
+  long xskDropped(int fd);
+
+  int xskWake(int fd);
+
+  int xskSend(int fd, int pending);
 }

@@ -1,5 +1,6 @@
 package dev.weir.internal.linux;
 
+import dev.weir.internal.linux.socket.KernelWire;
 import dev.weir.internal.packet.FailureException;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Port;
@@ -23,7 +24,7 @@ public interface Wire extends AutoCloseable {
    * @throws FailureException when sound ports will not open, as without privileges
    */
   static Wire open(WireOptions options) {
-    throw new FailureException("no driver for --io " + options.io());
+    return KernelWire.open(options);
   }
 
   /** The port of a {@link dev.weir.internal.packet.Side}. */

@@ -1,0 +1,79 @@
+package dev.weir.internal.linux.netdev;
+
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Whether interfaces may be a bridge's ports. Changes nothing; a refusal is an {@link
+ * IllegalArgumentException} of the form "cause; fix".
+ */
+public final class PortChecks {
+  private static final int NAMES_SHOWN = 12;
+
+  private PortChecks() {}
+
+  /** The interface of that name, if it can be a port. */
+  public static Link port(Links links, String name, boolean force) {
+    Link link = links.find(name).orElseThrow(() -> missing(links, name));
+    if (!link.ethernet()) {
+      throw new IllegalArgumentException(
+          "port " + name + " is not an Ethernet interface; use a NIC, a veth or a tap");
+    }
+    Optional<String> use = force ? Optional.empty() : hostUse(links, link);
+    if (use.isPresent()) {
+      throw new IllegalArgumentException(
+          "port %s %s, and bridging it could cut this host off; use another port, or --force"
+              .formatted(name, use.get()));
+    }
+    return link;
+  }
+
+  /** Refuses two ports that would make a loop. */
+  public static void pair(Link client, Link server) {
+    if (client.index() == server.index()) {
+      throw new IllegalArgumentException(
+          "--client and --server are both " + client.name() + "; name two different ports");
+    }
+    if (client.isVeth() && client.parent() == server.index()) {
+      throw new IllegalArgumentException(
+          "%s and %s are the two ends of one veth, so frames would circle; use one end each of two"
+              .formatted(client.name(), server.name()));
+    }
+  }
+
+  /** How the host uses a port, itself or through a bridge, bond or VLAN on top of it. */
+  private static Optional<String> hostUse(Links links, Link port) {
+    Optional<String> use = ownUse(links, port);
+    for (Link upper : links.all()) {
+      boolean onTop =
+          upper.index() == port.master()
+              || (upper.parent() == port.index()
+                  && upper.index() != port.index()
+                  && !upper.isVeth());
+      if (use.isEmpty() && onTop) {
+        use = hostUse(links, upper).map(what -> "carries " + upper.name() + ", which " + what);
+      }
+    }
+    return use;
+  }
+
+  private static Optional<String> ownUse(Links links, Link link) {
+    for (InetAddress address : links.addresses(link)) {
+      if (!address.isLinkLocalAddress()) {
+        return Optional.of("holds the address " + address.getHostAddress());
+      }
+    }
+    return links.hasDefaultRoute(link) ? Optional.of("holds a default route") : Optional.empty();
+  }
+
+  private static IllegalArgumentException missing(Links links, String name) {
+    List<String> names =
+        links.all().stream().filter(Link::ethernet).map(Link::name).limit(NAMES_SHOWN).toList();
+    String fix =
+        names.isEmpty()
+            ? "there is no Ethernet interface here, but `weir lab` needs none"
+            : "choose from " + String.join(", ", names) + " (see `ip link`)";
+    return new IllegalArgumentException("there is no port '" + name + "'; " + fix);
+  }
+}

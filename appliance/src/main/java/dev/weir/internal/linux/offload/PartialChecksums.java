@@ -1,0 +1,48 @@
+package dev.weir.internal.linux.offload;
+
+import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.packet.Protocols;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Completes the checksums that a veth's peer left to "the hardware", for drivers that do not flag
+ * them. Such a TCP or UDP checksum field holds exactly the sum of the pseudo-header; any other
+ * value, right or wrong, is left alone. Packet thread only.
+ */
+public final class PartialChecksums {
+  private final TransportHeader header = new TransportHeader();
+  private final FramePool pool;
+
+  public PartialChecksums(FramePool pool) {
+    this.pool = pool;
+  }
+
+  /** Completes a frame's checksum if it is a partial one. */
+  public void complete(int frame) {
+    UnsafeBuffer bytes = pool.buffer(frame);
+    int offset = pool.offset(frame);
+    int end = offset + pool.segmentLength(frame);
+    if (!header.locate(bytes, offset, end)
+        || (header.protocol != Protocols.TCP && header.protocol != Protocols.UDP)) {
+      return;
+    }
+    int field = header.checksumField();
+    if (field + Short.BYTES > Math.min(end, header.packetEnd)
+        || header.packetEnd > offset + pool.length(frame)) {
+      return;
+    }
+    int length = header.packetEnd - header.start;
+    if (bytes.getChar(field) != WordSum.fold(header.pseudoSum(bytes) + WordSum.of(length))) {
+      return;
+    }
+    int done = Math.min(length, end - header.start);
+    long sum = WordSum.over(bytes, header.start, done);
+    for (int segment = pool.next(frame); done < length; segment = pool.next(segment)) {
+      int part = Math.min(length - done, pool.segmentLength(segment));
+      int partSum = WordSum.fold(WordSum.over(pool.buffer(segment), pool.offset(segment), part));
+      sum += done % 2 == 0 ? partSum : WordSum.of(partSum);
+      done += part;
+    }
+    bytes.putShort(field, WordSum.checksum(sum, header.protocol == Protocols.UDP));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.weir.internal.linux.socket;
+
+import dev.weir.internal.linux.Native;
+import dev.weir.internal.linux.Resources;
+import org.agrona.UnsafeApi;
+
+/**
+ * Our end of one AF_XDP ring. Indexes run freely and are masked at each access, so none can leave
+ * the mapping. One thread.
+ */
+final class XskRing {
+  // As the shim numbers them.
+  static final int RX = 0;
+  static final int TX = 1;
+  static final int FILL = 2;
+  static final int COMPLETION = 3;
+
+  private static final int CONTINUES = 1; // XDP_PKT_CONTD
+  private static final int NEEDS_WAKEUP = 1;
+  private static final int LENGTH = 8;
+  private static final int OPTIONS = 12;
+
+  private final long producer;
+  private final long consumer;
+  private final long flags;
+  private final long entries;
+  private final int entryShift;
+  private final int mask;
+
+  /** Makes a ring of a socket; {@code size} is a power of two. */
+  XskRing(int fd, int ring, int size, Resources resources) {
+    long[] map = new long[6];
+    Native.check(Native.shim().xskRing(fd, ring, size, map), "make an AF_XDP ring");
+    long address = resources.mapping(map[0], map[1], "map an AF_XDP ring");
+    producer = address + map[2];
+    consumer = address + map[3];
+    flags = address + map[4];
+    entries = address + map[5];
+    entryShift = ring == RX || ring == TX ? 4 : 3;
+    mask = size - 1;
+  }
+
+  int size() {
+    return mask + 1;
+  }
+
+  int produced() {
+    return UnsafeApi.getIntAcquire(null, producer);
+  }
+
+  int consumed() {
+    return UnsafeApi.getIntAcquire(null, consumer);
+  }
+
+  void produceTo(int index) {
+    UnsafeApi.putIntRelease(null, producer, index);
+  }
+
+  void consumeTo(int index) {
+    UnsafeApi.putIntRelease(null, consumer, index);
+  }
+
+  /** Whether a zero-copy driver has stopped looking at the ring. */
+  boolean needsWakeup() {
+    return (UnsafeApi.getIntVolatile(null, flags) & NEEDS_WAKEUP) != 0;
+  }
+
+  /** An entry's position in the UMEM. */
+  long position(int index) {
+    return UnsafeApi.getLong(entry(index));
+  }
+
+  int length(int index) {
+    return UnsafeApi.getInt(entry(index) + LENGTH);
+  }
+
+  /** Whether the next descriptor belongs to the same frame. */
+  boolean continues(int index) {
+    return (UnsafeApi.getInt(entry(index) + OPTIONS) & CONTINUES) != 0;
+  }
+
+  /** Writes an entry of a fill ring. */
+  void put(int index, long position) {
+    UnsafeApi.putLong(entry(index), position);
+  }
+
+  /** Writes a descriptor of a transmit ring. */
+  void put(int index, long position, int length, boolean continues) {
+    long entry = entry(index);
+    UnsafeApi.putLong(entry, position);
+    UnsafeApi.putInt(entry + LENGTH, length);
+    UnsafeApi.putInt(entry + OPTIONS, continues ? CONTINUES : 0);
+  }
+
+  /** How many frames wait in a ring of descriptors. */
+  int waitingFrames() {
+    int frames = 0;
+    for (int index = consumed(), end = produced(); index != end; index++) {
+      frames += continues(index) ? 0 : 1;
+    }
+    return frames;
+  }
+
+  private long entry(int index) {
+    return entries + ((long) (index & mask) << entryShift);
+  }
+}
