@@ -1,0 +1,5 @@
+/** Tools of the build, which are not shipped: manuals written from the command tree. */
+@NullMarked
+package dev.weir.packaging;
+
+import org.jspecify.annotations.NullMarked;
