@@ -1,0 +1,23 @@
+package dev.weir.internal.control.protocol;
+
+import dev.weir.internal.config.Conditions;
+import java.util.List;
+
+/**
+ * The conditions in force.
+ *
+ * @param conditions as they were given
+ * @param effectiveYaml as a profile file; it names the traces in {@code conditions.files}
+ * @param hops of every profile, in order, with their settings before any event
+ */
+public record Current(long revision, Conditions conditions, String effectiveYaml, List<Hop> hops) {
+  /** One hop of one profile. */
+  public record Hop(String profile, String name, String scope, Link up, Link down) {}
+
+  /**
+   * One direction of a hop.
+   *
+   * @param rateBitsPerSecond a trace's mean, or -1 for no limit
+   */
+  public record Link(long rateBitsPerSecond, long delayNs) {}
+}

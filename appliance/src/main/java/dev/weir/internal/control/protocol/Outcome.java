@@ -1,0 +1,29 @@
+package dev.weir.internal.control.protocol;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to a change: it is saved, and the packet thread has it.
+ *
+ * @param revision the revision now
+ * @param dryRun whether it was only checked
+ * @param detail what was applied or fired, in the words of the command line
+ * @param expiresAt when the conditions end, in UTC
+ * @param memory what the conditions need to hold frames; given by {@code apply} and {@code reload}
+ */
+public record Outcome(
+    long revision,
+    boolean dryRun,
+    String detail,
+    @Nullable String expiresAt,
+    List<String> warnings,
+    @Nullable Memory memory) {
+
+  /**
+   * Memory for held frames.
+   *
+   * @param arithmetic how the need comes about, a line at a time
+   */
+  public record Memory(long neededBytes, long availableBytes, List<String> arithmetic) {}
+}

@@ -1,0 +1,47 @@
+package dev.weir.internal.control.protocol;
+
+import dev.weir.internal.engine.Summary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running bridge. On the wire it is the summary, with {@code bridge} and {@code control} added.
+ */
+public record Status(Summary summary, Bridge bridge, Control control) {
+  /**
+   * The process and its ports.
+   *
+   * @param driver for people, such as "AF_XDP (native)"
+   * @param uptimeNs from a monotonic clock, to turn two summaries into rates
+   * @param runFolder the absolute path of the run being recorded
+   */
+  public record Bridge(
+      Port client,
+      Port server,
+      String driver,
+      long pid,
+      long uptimeNs,
+      @Nullable String runFolder) {}
+
+  /** One of the two ports. */
+  public record Port(String name, boolean linkUp) {}
+
+  /**
+   * What is in force, and how it came to be.
+   *
+   * @param conditions in the words of the command line
+   * @param configured whether they are those that the bridge was started with
+   * @param expiresAt in UTC; null for permanent conditions, as is {@code ttlLeftNs}
+   * @param rollbackTo what a rollback would bring back; null when there is nothing
+   * @param saved whether changes outlive a restart
+   */
+  public record Control(
+      long revision,
+      String conditions,
+      boolean configured,
+      String appliedBy,
+      String appliedAt,
+      @Nullable String expiresAt,
+      @Nullable Long ttlLeftNs,
+      @Nullable String rollbackTo,
+      boolean saved) {}
+}
