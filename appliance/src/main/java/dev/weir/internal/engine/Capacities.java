@@ -9,7 +9,7 @@ package dev.weir.internal.engine;
  */
 public record Capacities(int maxFlows, int holdSegments) {
   public static final int DEFAULT_MAX_FLOWS = 65_536;
-  public static final int MOST_FLOWS = 4_194_304;
+  public static final int MOST_FLOWS = 4_000_000;
 
   public Capacities {
     if (maxFlows < 1 || maxFlows > MOST_FLOWS) {

@@ -4,7 +4,7 @@ import dev.weir.internal.profile.Event;
 import dev.weir.internal.profile.Scenario;
 import org.jspecify.annotations.Nullable;
 
-/** What can be asked of a running engine. The engine turns it into a command. */
+/** What can be asked of a running engine. {@link Engine#prepare} turns it into a command. */
 public sealed interface Change {
   /** New profiles. They restart the run clock and end all one-off events; bypass stays as it is. */
   record Apply(Scenario scenario) implements Change {}

@@ -92,11 +92,6 @@ public class FlowKey {
     transport = kept | (id & PORTS);
   }
 
-  /** Takes the protocol and ports from the fifth {@link #word} of another key. */
-  public final void setTransport(long word) {
-    transport = word;
-  }
-
   public final boolean sameAs(FlowKey other) {
     return ((clientLow ^ other.clientLow)
             | (serverLow ^ other.serverLow)

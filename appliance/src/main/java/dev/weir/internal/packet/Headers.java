@@ -169,6 +169,8 @@ public final class Headers {
       int type = icmpType();
       if (version == 4 ? type == 0 || type == 8 : type == 128 || type == 129) {
         ports = unsignedShort(transportOffset + 4) * 0x10001; // An echo's id, for both ends.
+      } else if (isIpv6Control()) {
+        ports = 1; // Keeps it out of the flow of the ICMPv6 errors between the same hosts.
       }
     }
     return true;
@@ -193,6 +195,12 @@ public final class Headers {
     sourceLow = longAt(6) >>> 16;
     destinationHigh = 0;
     destinationLow = longAt(0) >>> 16;
+  }
+
+  /** Gives a later fragment the protocol and ports that only the first one shows. */
+  public void inherit(int firstProtocol, int firstPorts) {
+    protocol = firstProtocol;
+    ports = firstPorts;
   }
 
   /** 4 or 6, or 0 for a frame that is not IP. */
@@ -274,6 +282,13 @@ public final class Headers {
   /** Whether an ICMP or ICMPv6 header can be read. */
   public boolean isIcmp() {
     return carries(version == 4 ? Protocols.ICMP : Protocols.ICMPV6);
+  }
+
+  /** Whether it is neighbour discovery (RFC 4861) or multicast listener discovery (RFC 3810). */
+  public boolean isIpv6Control() {
+    return version == 6
+        && isIcmp()
+        && ((icmpType() >= 130 && icmpType() <= 137) || icmpType() == 143);
   }
 
   public int icmpType() {

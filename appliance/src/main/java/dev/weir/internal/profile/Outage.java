@@ -8,4 +8,9 @@ public record Outage(long meanUpNs, long meanDownNs) {
             && Math.max(meanUpNs, meanDownNs) <= 365 * Limits.DELAY_NS,
         "mean_up and mean_down must be between 1us and 8760h");
   }
+
+  /** Equality for the packet thread: a record's own {@code equals} allocates when first called. */
+  public boolean sameAs(Outage other) {
+    return meanUpNs == other.meanUpNs && meanDownNs == other.meanDownNs;
+  }
 }

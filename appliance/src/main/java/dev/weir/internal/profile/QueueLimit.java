@@ -7,8 +7,10 @@ public sealed interface QueueLimit {
   /** An untagged Ethernet frame with a 1,500-byte packet. */
   int FULL_FRAME = 1514;
 
+  long DEFAULT_NS = 100_000_000;
+
   /** 100 ms, and at least ten full frames. */
-  QueueLimit DEFAULT = new Time(100_000_000);
+  QueueLimit DEFAULT = new Time(DEFAULT_NS);
 
   /**
    * The limit in bytes, or {@link Long#MAX_VALUE} when bytes do not bound the queue.
@@ -33,7 +35,7 @@ public sealed interface QueueLimit {
 
     @Override
     public long bytes(@Nullable Rate rate, long rttNs) {
-      return QueueLimit.sentIn((double) timeNs, rate, equals(DEFAULT) ? 10 : 1);
+      return QueueLimit.sentIn((double) timeNs, rate, timeNs == DEFAULT_NS ? 10 : 1);
     }
   }
 

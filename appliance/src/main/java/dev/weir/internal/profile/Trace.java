@@ -42,6 +42,11 @@ public final class Trace implements Rate {
     return timesMs[timesMs.length - 1] * MILLISECOND_NS;
   }
 
+  /** Whether a place in the other trace is a place in this one too. */
+  public boolean hasShapeOf(Trace other) {
+    return chances() == other.chances() && periodNs() == other.periodNs();
+  }
+
   /** When a chance comes, counting chances from 0 across repeats. */
   public long timeNs(long chance) {
     return chance / timesMs.length * periodNs()

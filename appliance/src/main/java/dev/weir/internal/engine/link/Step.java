@@ -9,7 +9,10 @@ public enum Step {
   OFFERED,
   /** It left the queue and began to be sent. The value is how long it waited. */
   DEQUEUED,
-  /** One piece of it was sent. The value is 1 if the piece arrived and 0 if it was lost. */
+  /**
+   * One piece of it was sent, before it was rebuilt. The value is 1 if the piece arrived and 0 if
+   * it was lost.
+   */
   PIECE,
   /** It was marked congested instead of being dropped. The value is the Cause's ordinal. */
   MARKED,

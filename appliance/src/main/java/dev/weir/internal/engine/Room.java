@@ -1,0 +1,35 @@
+package dev.weir.internal.engine;
+
+import dev.weir.internal.engine.link.LinkPool;
+import dev.weir.internal.profile.Limits;
+
+/**
+ * How many routes, lanes and links an engine has for its flows. Every flow has room for four hops,
+ * two of them private; with longer paths fewer flows fit. The spares carry old routes while they
+ * drain.
+ */
+record Room(int flows) {
+  private static final int PRIVATE_HOPS = 2;
+  private static final int HOPS = 4;
+  private static final int SPARE_SHARED_LINKS = 256;
+
+  int routes() {
+    return forHops(1);
+  }
+
+  LinkPool.Needs most() {
+    return needs(Limits.PROFILES * Limits.HOPS, PRIVATE_HOPS, HOPS);
+  }
+
+  /** What is needed for this many shared hops in all, and for the longest paths. */
+  LinkPool.Needs needs(int sharedHops, int privateHops, int hops) {
+    return LinkPool.Needs.of(
+        sharedHops == 0 ? 0 : 4 * sharedHops + SPARE_SHARED_LINKS,
+        forHops(privateHops),
+        forHops(hops));
+  }
+
+  private int forHops(int hops) {
+    return hops * (2 * flows + flows / 16 + 1024);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weir.internal.engine.link;
+
+import dev.weir.internal.condition.Reason;
+import dev.weir.internal.condition.Tuning;
+
+/**
+ * All the links of one direction of a hop: the plan that they follow now, and their counters added
+ * up. It outlives a reload that keeps its hop. Packet thread only, once in use.
+ */
+public final class LinkGroup {
+  /** How many values {@link #copyCounters} writes. */
+  public static final int COUNTERS = 4 + Reason.values().length;
+
+  LinkPlan plan;
+  long plannedNs;
+  long queued;
+  long queuedBytes;
+  long dequeued;
+  long queueWaitNs;
+  long split;
+  long pieces;
+  final long[] dropped = new long[Reason.values().length];
+
+  public LinkGroup(LinkPlan plan) {
+    this.plan = plan;
+  }
+
+  /** Changes the plan. {@link Links#replan} then brings it to the links that hold frames. */
+  public void follow(LinkPlan next, long nowNs) {
+    plan = next;
+    plannedNs = nowNs;
+  }
+
+  /** The settings without any event. */
+  public Tuning base() {
+    return plan.base;
+  }
+
+  /** What the links have put on the wire: whole frames, and every piece of the split ones. */
+  public long transmissions() {
+    return dequeued - split + pieces;
+  }
+
+  /** Writes frames queued, bytes queued, frames dequeued, their wait, and drops by reason. */
+  public void copyCounters(long[] into, int at) {
+    into[at] = queued;
+    into[at + 1] = queuedBytes;
+    into[at + 2] = dequeued;
+    into[at + 3] = queueWaitNs;
+    System.arraycopy(dropped, 0, into, at + 4, dropped.length);
+  }
+}

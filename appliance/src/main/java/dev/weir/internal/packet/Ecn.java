@@ -1,0 +1,34 @@
+package dev.weir.internal.packet;
+
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Explicit congestion notification (RFC 3168). */
+public final class Ecn {
+  private static final int CONGESTED = 3;
+
+  private Ecn() {}
+
+  /** Marks the parsed frame as having met congestion; false when it is not ECN-capable. */
+  public static boolean mark(FramePool pool, int frame, Headers headers) {
+    if (headers.version() == 0) {
+      return false;
+    }
+    int bits = headers.version() == 4 ? CONGESTED : CONGESTED << 4;
+    int before = headers.unsignedShort(headers.networkOffset());
+    if ((before & bits) == 0) {
+      return false;
+    }
+    UnsafeBuffer buffer = pool.buffer(frame);
+    int at = pool.offset(frame) + headers.networkOffset();
+    buffer.putShort(at, (short) (before | bits), BIG_ENDIAN);
+    if (headers.version() == 4 && (before & bits) != bits) {
+      // RFC 1624's update, which leaves a wrong checksum as wrong as it was.
+      long sum =
+          (~buffer.getShort(at + 10, BIG_ENDIAN) & 0xffff) + (~before & 0xffff) + (before | bits);
+      buffer.putShort(at + 10, Checksum.finish(sum), BIG_ENDIAN);
+    }
+    return true;
+  }
+}
