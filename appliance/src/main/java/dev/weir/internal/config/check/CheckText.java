@@ -10,6 +10,7 @@ import dev.weir.internal.profile.LossModel;
 import dev.weir.internal.profile.Outage;
 import dev.weir.internal.profile.Profile;
 import dev.weir.internal.profile.Queue;
+import dev.weir.internal.profile.QueueLimit;
 import dev.weir.internal.profile.Scenario;
 import dev.weir.internal.profile.Trace;
 import java.util.ArrayList;
@@ -125,7 +126,7 @@ public final class CheckText {
               }
             });
     keys.computeIfPresent("delay", (key, delay) -> delay + " one-way");
-    keys.computeIfPresent("queue", (key, queue) -> queue + queueSize(facts));
+    keys.computeIfPresent("queue", (key, queue) -> queue + queueSize(link, facts));
     if (link.loss() != null) {
       keys.put(
           "loss",
@@ -147,7 +148,7 @@ public final class CheckText {
     return keys;
   }
 
-  private static String queueSize(LinkFacts facts) {
+  private static String queueSize(LinkSettings link, LinkFacts facts) {
     Long bytes = facts.queueBytes();
     Long rate = facts.bitsPerSecond();
     if (bytes == null) {
@@ -156,7 +157,9 @@ public final class CheckText {
       return "";
     }
     long drainNs = Math.min((long) (bytes * 8e9 / rate), Long.MAX_VALUE / 2);
-    return ": " + Units.roundBytes(bytes) + ", sent in " + Units.roundTime(drainNs);
+    String size =
+        link.queue().limit() instanceof QueueLimit.Bytes ? "" : Units.roundBytes(bytes) + ", ";
+    return ": " + size + "sent in " + Units.roundTime(drainNs);
   }
 
   private static String loss(LossModel model, LinkFacts.LossFacts facts) {

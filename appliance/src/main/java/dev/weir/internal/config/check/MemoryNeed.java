@@ -111,7 +111,7 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
     Long rate = path.bitsPerSecond();
     Long queue = path.queueBytes();
     String delay = Units.roundTime(path.delayNs());
-    if (rate == null) {
+    if (rate == null && (path.delayNs() > 0 || queue == null)) {
       double frames = (double) shareBytes / BUFFER_BYTES;
       return path.delayNs() == 0
           ? "no rate limit; the traffic decides what its queue holds"
@@ -124,10 +124,14 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
     if (path.per() != null && path.neededBytes() > 0) {
       each = " per " + path.per() + ", room for " + shareBytes / path.neededBytes();
     }
-    return Units.roundRate(rate)
-        + " x "
-        + delay
-        + (queue == null ? "" : " + " + Units.roundBytes(queue) + " of queue")
+    List<String> terms = new ArrayList<>();
+    if (rate != null && (path.delayNs() > 0 || queue == null)) {
+      terms.add(Units.roundRate(rate) + " x " + delay);
+    }
+    if (queue != null) {
+      terms.add(Units.roundBytes(queue) + " of queue");
+    }
+    return String.join(" + ", terms)
         + " = "
         + path.neededBytes() / BUFFER_BYTES
         + " full frames, "

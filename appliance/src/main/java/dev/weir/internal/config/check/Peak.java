@@ -48,11 +48,21 @@ final class Peak {
     double rate =
         highest(hop, LinkKey.RATE, Peak::rateOf)
             + added(hop, event -> effect(event).shift().bitsPerSecond());
-    // A hop that everyone shares bounds the sum of all flows, whatever each may do elsewhere.
-    if (rate < bitsPerSecond || (Double.isInfinite(bitsPerSecond) && hop.scope() != Scope.SHARED)) {
+    if (rate < bitsPerSecond) {
       scope = hop.scope();
+      bitsPerSecond = rate;
     }
-    bitsPerSecond = Math.min(bitsPerSecond, rate);
+    Waiting longest =
+        values(hop, LinkKey.QUEUE)
+            .map(link -> waiting(link.queue(), base.rate()))
+            .max(Comparator.comparingDouble(queue -> queue.frames(QueueLimit.FULL_FRAME)))
+            .orElseThrow();
+    if (values(hop, LinkKey.QUEUE)
+        .allMatch(link -> link.queue().counts() == Queue.Counts.DELAYED)) {
+      // The limit covers the delayed frames too, so the delay adds nothing to it.
+      queues.add(longest);
+      return;
+    }
     delayNs +=
         highest(hop, LinkKey.DELAY, LinkSettings::delayNs)
             + highest(hop, LinkKey.JITTER, link -> reach(link.jitter()))
@@ -64,11 +74,7 @@ final class Peak {
         values(hop, LinkKey.RATE).anyMatch(link -> link.rate() != null)
             || hop.events().stream().anyMatch(event -> effect(event).freeze());
     if (waits) {
-      queues.add(
-          values(hop, LinkKey.QUEUE)
-              .map(link -> waiting(link.queue(), base.rate()))
-              .max(Comparator.comparingDouble(queue -> queue.frames(QueueLimit.FULL_FRAME)))
-              .orElseThrow());
+      queues.add(longest);
     }
   }
 
