@@ -7,7 +7,8 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fra
 
 SOURCES := $(filter-out src/dpdk%,$(wildcard src/*.c))
 HEADERS := $(wildcard src/*.h)
-LIBRARIES := libweir.so
+DPDK_SOURCES := $(wildcard src/dpdk*.c)
+LIBRARIES := libweir.so $(shell pkg-config --exists libdpdk 2>/dev/null && echo libweir-dpdk.so)
 
 .PHONY: all sanitized clean
 all: $(addprefix target/,$(LIBRARIES))
@@ -18,6 +19,13 @@ target/sanitized/%: STRICT += $(SANITIZE)
 target/libweir.so target/sanitized/libweir.so: $(SOURCES) $(HEADERS) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(STRICT) $(SOURCES) $(LDFLAGS) -o $@.new
+	@mv $@.new $@
+
+# DPDK's headers are taken as system headers, so that only our own warnings are errors.
+target/libweir-dpdk.so target/sanitized/libweir-dpdk.so: $(DPDK_SOURCES) $(HEADERS) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(STRICT) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libdpdk)) \
+	  $(DPDK_SOURCES) $(LDFLAGS) $(shell pkg-config --libs libdpdk) -o $@.new
 	@mv $@.new $@
 
 clean:

@@ -2,10 +2,22 @@ package dev.weir.internal.linux;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Function;
 
 /** What has been opened or changed, so that it can be undone in reverse order. One thread. */
 public final class Resources implements AutoCloseable {
   private final Deque<Runnable> undo = new ArrayDeque<>();
+
+  /** Makes something that keeps the resources, which are closed if making it fails. */
+  public static <T> T handOver(Function<Resources, T> maker) {
+    Resources resources = new Resources();
+    try {
+      return maker.apply(resources);
+    } catch (RuntimeException problem) {
+      resources.close();
+      throw problem;
+    }
+  }
 
   /** Adds a step to {@link #close}. */
   public void onClose(Runnable step) {

@@ -23,6 +23,21 @@ public final class StateLog {
     lastNs = nowNs;
   }
 
+  /** The state of a working port. */
+  public static String up(String port, int mtu) {
+    return "port " + port + " is up, MTU " + mtu;
+  }
+
+  /** The state of a port without a carrier. */
+  public static String down(String port) {
+    return "port " + port + " has no link";
+  }
+
+  /** The state of a port that takes no frames. */
+  public static String stalled(String port) {
+    return "port " + port + " is not sending: its transmit ring has stalled";
+  }
+
   /** Offers the present state. */
   public void offer(String state, long nowNs) {
     creditNs = Math.min(BURST * LINE_NS, creditNs + (nowNs - lastNs));

@@ -1,5 +1,6 @@
 package dev.weir.internal.linux;
 
+import dev.weir.internal.linux.dpdk.DpdkWire;
 import dev.weir.internal.linux.socket.KernelWire;
 import dev.weir.internal.packet.FailureException;
 import dev.weir.internal.packet.FramePool;
@@ -24,7 +25,7 @@ public interface Wire extends AutoCloseable {
    * @throws FailureException when sound ports will not open, as without privileges
    */
   static Wire open(WireOptions options) {
-    return KernelWire.open(options);
+    return options.io() == Io.DPDK ? DpdkWire.open(options) : KernelWire.open(options);
   }
 
   /** The port of a {@link dev.weir.internal.packet.Side}. */

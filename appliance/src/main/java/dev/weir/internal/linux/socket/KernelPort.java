@@ -1,6 +1,7 @@
 package dev.weir.internal.linux.socket;
 
 import dev.weir.internal.linux.Sleeper;
+import dev.weir.internal.linux.StallMeter;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Port;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  * of sockets there is always a time with none.
  */
 final class KernelPort implements Port {
+  final StallMeter stall = new StallMeter();
+
   private final FramePool pool;
   private final Drops drops;
   private volatile @Nullable Sockets offered;
   private volatile boolean detached = true;
-  private volatile boolean full;
-  private volatile long fullSinceNs;
+
   private @Nullable Sockets current;
   private @Nullable Sockets previous;
 
@@ -40,9 +42,8 @@ final class KernelPort implements Port {
       return count;
     }
     int taken = current.transmit(frames, from, count);
-    if (count > 0 && full != (taken == 0)) {
-      fullSinceNs = System.nanoTime();
-      full = taken == 0;
+    if (count > 0) {
+      stall.record(taken > 0);
     }
     return taken;
   }
@@ -64,7 +65,10 @@ final class KernelPort implements Port {
     }
     previous = current;
     current = wanted;
-    full = false;
+    stall.record(true);
+    if (wanted != null) {
+      wanted.reclaim();
+    }
     detached = wanted == null;
   }
 
@@ -93,10 +97,5 @@ final class KernelPort implements Port {
   /** Watcher: whether the packet thread uses no sockets. */
   boolean isDetached() {
     return detached;
-  }
-
-  /** Watcher: for how long the port has taken no frame that it was offered. */
-  long stalledNs(long nowNs) {
-    return full ? nowNs - fullSinceNs : 0;
   }
 }

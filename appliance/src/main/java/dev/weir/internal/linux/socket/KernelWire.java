@@ -44,13 +44,7 @@ public final class KernelWire implements Wire {
 
   /** As {@link Wire#open}. */
   public static Wire open(WireOptions options) {
-    Resources resources = new Resources();
-    try {
-      return new KernelWire(options, resources);
-    } catch (RuntimeException problem) {
-      resources.close();
-      throw problem;
-    }
+    return Resources.handOver(resources -> new KernelWire(options, resources));
   }
 
   private KernelWire(WireOptions options, Resources resources) {

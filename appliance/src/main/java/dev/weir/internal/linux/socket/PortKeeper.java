@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PortKeeper {
   private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(500);
-  private static final long STALL_NS = TimeUnit.SECONDS.toNanos(1);
 
   private final Drops drops = new Drops();
   private final KernelPort port;
@@ -53,7 +52,7 @@ final class PortKeeper {
     name = link.name();
     seen = link;
     port = new KernelPort(pool, drops);
-    log = new StateLog(options.log(), healthy(link), System.nanoTime());
+    log = new StateLog(options.log(), StateLog.up(name, link.mtu()), System.nanoTime());
     open(link);
     while (port.reclaim() > 0) {
       Thread.onSpinWait();
@@ -92,9 +91,15 @@ final class PortKeeper {
       countUnseen(link);
     }
     if (sockets != null && !retiring && !port.isDetached()) {
-      retiring = link == null || !same || !sockets.follow(link, links.queues(link));
+      int count = link == null ? 0 : links.queues(link);
+      retiring = link == null || !same || !sockets.follow(link, count);
       if (retiring) {
+        setUp(false);
         port.offer(null);
+      } else {
+        synchronized (this) {
+          queues = count;
+        }
       }
     }
     if (retiring && port.isDetached()) {
@@ -145,27 +150,25 @@ final class PortKeeper {
   }
 
   private void report(@Nullable Link link, long nowNs) {
-    boolean working = link != null && link.carrier() && sockets != null && !retiring;
-    synchronized (this) {
-      linkChanges += working == up ? 0 : 1;
-      up = working;
-      mtu = seen.mtu();
-    }
+    boolean working = link != null && link.carrier() && !retiring && !port.isDetached();
+    setUp(working);
     if (link == null) {
       log.offer("port " + name + " is gone; forwarding resumes when it is back", nowNs);
     } else if (sockets == null && !obstacle.isEmpty()) {
       log.offer("port " + name + " cannot be opened again: " + obstacle, nowNs);
     } else if (!link.carrier()) {
-      log.offer("port " + name + " has no link", nowNs);
-    } else if (port.stalledNs(nowNs) > STALL_NS) {
-      log.offer("port " + name + " is not sending: its transmit ring has stalled", nowNs);
+      log.offer(StateLog.down(name), nowNs);
+    } else if (port.stall.isStalled(nowNs)) {
+      log.offer(StateLog.stalled(name), nowNs);
     } else if (working) {
-      log.offer(healthy(link), nowNs);
+      log.offer(StateLog.up(name, link.mtu()), nowNs);
     }
   }
 
-  private static String healthy(Link link) {
-    return "port " + link.name() + " is up, MTU " + link.mtu();
+  private synchronized void setUp(boolean working) {
+    linkChanges += working == up ? 0 : 1;
+    up = working;
+    mtu = seen.mtu();
   }
 
   private synchronized void collect() {
