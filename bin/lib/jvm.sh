@@ -77,5 +77,10 @@ weir_exec() {
     exit 1
   fi
   weir_choose_options "${1:-}"
+  # In the C locale Java garbles arguments and file names that are not ASCII. A lab's command gets
+  # the user's own setting back.
+  if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ ]]; then
+    export WEIR_SAVED_LC_ALL=${LC_ALL:-} LC_ALL=C.UTF-8
+  fi
   exec "$weir_java_home/bin/java" "${weir_jvm_options[@]}" "${launch[@]}" "$@"
 }

@@ -1,0 +1,81 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.engine.Summary;
+import dev.weir.internal.linux.WireOptions;
+import dev.weir.internal.live.Attachment;
+import dev.weir.internal.live.Bridge;
+import dev.weir.internal.live.BridgeRun;
+import dev.weir.internal.live.Signals;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weir bridge}. */
+@Command(
+    name = "bridge",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    description = "Forwards between two ports under the conditions given, until it is stopped.")
+final class BridgeCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = {"--client", "--downlink_iface"},
+      required = true,
+      paramLabel = "PORT",
+      description = "The port that faces the clients.")
+  private String client = "";
+
+  @Option(
+      names = {"--server", "--uplink_iface"},
+      required = true,
+      paramLabel = "PORT",
+      description = "The port that faces the servers.")
+  private String server = "";
+
+  @Option(names = "--force", description = "Take a port that holds an IP address or default route.")
+  private boolean force;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "flow-disruptor's name for --profile.")
+  private @Nullable Path config;
+
+  @Mixin private ConditionsOptions conditions;
+  @Mixin private BridgeOptions options;
+  @Mixin private ControlOptions control;
+  @Mixin private RecordOptions recording;
+
+  @Override
+  public Integer call() {
+    if (config != null) {
+      conditions.useProfile(config);
+    }
+    PrintWriter err = spec.commandLine().getErr();
+    WireOptions wire = options.wire(client, server, force, err);
+    Consumer<Summary> onEnd = options.summaryWriter();
+    List<Attachment> attachments =
+        List.of(control.attachment(null, recording.folder()), recording.attachment());
+
+    Semaphore ending = new Semaphore(0);
+    Signals.on("INT", ending::release);
+    Signals.on("TERM", ending::release);
+    try (BridgeRun run =
+        new BridgeRun(options.settings(wire, false, conditions, err), attachments)) {
+      Bridge bridge = run.start(ending::release);
+      ending.acquireUninterruptibly();
+      onEnd.accept(run.stop(bridge));
+    }
+    return 0;
+  }
+}

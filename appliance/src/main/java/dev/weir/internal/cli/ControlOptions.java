@@ -1,0 +1,31 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.live.Attachment;
+import dev.weir.internal.live.ControlAttachment;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options by which a bridge can be controlled while it runs. */
+final class ControlOptions {
+  @Option(names = "--socket", paramLabel = "PATH", description = "The control socket.")
+  private @Nullable Path socket;
+
+  @Option(names = "--state", paramLabel = "DIR", description = "Keeps the applied profile here.")
+  private @Nullable Path state;
+
+  /** The socket that the user named, or else {@code fallback}. */
+  @Nullable Path socket(@Nullable Path fallback) {
+    return socket != null ? socket : fallback;
+  }
+
+  /**
+   * Control for a bridge.
+   *
+   * @param labSocket a lab's own socket, for when the user names none; null for {@code bridge}
+   * @param run the folder that the run is recorded in, if any
+   */
+  Attachment attachment(@Nullable Path labSocket, @Nullable Path run) {
+    return new ControlAttachment(socket(labSocket), state);
+  }
+}

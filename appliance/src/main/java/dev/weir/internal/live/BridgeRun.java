@@ -1,0 +1,112 @@
+package dev.weir.internal.live;
+
+import dev.weir.internal.config.InputException;
+import dev.weir.internal.engine.Summary;
+import dev.weir.internal.linux.Io;
+import dev.weir.internal.linux.WireOptions;
+import dev.weir.internal.linux.netdev.Links;
+import dev.weir.internal.linux.netdev.PortChecks;
+import dev.weir.internal.packet.FailureException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a bridge and its attachments through their life, and tells the user. One thread. */
+public final class BridgeRun implements AutoCloseable {
+  private final BridgeSettings settings;
+  private final List<Attachment> attachments;
+  private @Nullable PacketThread thread;
+
+  /** A run that has not started. Closing it undoes as much as was done. */
+  public BridgeRun(BridgeSettings settings, List<Attachment> attachments) {
+    this.settings = settings;
+    this.attachments = List.copyOf(attachments);
+  }
+
+  /**
+   * Returns once frames are being forwarded.
+   *
+   * @param onEnd run when the packet thread ends, which before {@link #stop} means that it failed
+   */
+  public Bridge start(Runnable onEnd) {
+    List<Order> asked = List.of(settings.asked().get());
+    checkPorts(settings.wire());
+    attachments.forEach(attachment -> attachment.open(settings));
+    for (Attachment attachment : attachments) {
+      asked = attachment.opening(asked);
+    }
+    PacketThread started = new PacketThread(settings, new WarmUp(settings, asked, attachments));
+    thread = started;
+    started.whenEnded(onEnd);
+    Bridge bridge;
+    int cpu;
+    try {
+      bridge = new Bridge(settings, attachments, started);
+      cpu = bridge.begin(asked);
+    } catch (IllegalArgumentException mistake) {
+      throw new InputException(String.valueOf(mistake.getMessage()));
+    } catch (OutOfMemoryError full) {
+      throw new FailureException(
+          "the flow table does not fit Java's heap. Lower --max-flows or --memory, or raise the"
+              + " heap with WEIR_JAVA_OPTS=-Xmx8g.",
+          full);
+    }
+    attachments.forEach(Attachment::onReady);
+    announce(bridge, cpu);
+    return bridge;
+  }
+
+  /** Opening them checks this too, but a mistyped name should not have to wait for the warm-up. */
+  private static void checkPorts(WireOptions wire) {
+    if (wire.io() == Io.DPDK) {
+      return;
+    }
+    try (Links links = new Links()) {
+      PortChecks.pair(
+          PortChecks.port(links, wire.client(), wire.force()),
+          PortChecks.port(links, wire.server(), wire.force()));
+    } catch (IllegalArgumentException mistake) {
+      throw new InputException(String.valueOf(mistake.getMessage()));
+    }
+  }
+
+  private void announce(Bridge bridge, int cpu) {
+    if (bridge.fallbackReason() != null) {
+      settings.log().accept("not using AF_XDP: " + bridge.fallbackReason());
+    }
+    WireOptions wire = settings.wire();
+    String ports = settings.lab() ? "" : wire.client() + " <-> " + wire.server() + " ";
+    String pinned = cpu == BridgeSettings.UNPINNED ? "" : ", CPU " + cpu;
+    settings.log().accept("ready: " + ports + "on " + bridge.driver() + pinned);
+  }
+
+  /** Lets held frames leave, within a bound, restores the ports and returns the last figures. */
+  public Summary stop(Bridge bridge) {
+    attachments.forEach(Attachment::onStopping);
+    bridge.markStop();
+    int strayBuffers = endThread();
+    Summary last = bridge.summary();
+    attachments.forEach(attachment -> attachment.onStopped(last));
+    SummaryLines.of(last).forEach(settings.log());
+    if (strayBuffers > 0) {
+      settings.log().accept("bug: " + strayBuffers + " buffers never came back to the pool");
+    }
+    return last;
+  }
+
+  private int endThread() {
+    PacketThread ending = thread;
+    thread = null;
+    return ending == null ? 0 : ending.stop();
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (thread != null) {
+        thread.abandon();
+      }
+    } finally {
+      attachments.forEach(Attachment::close);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weir.internal.live.loop;
+
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.packet.Port;
+
+/**
+ * One port's latest batch, and how long its frames may have waited in the ring. A driver gives no
+ * arrival times, so the gap since the last poll is held against every frame that follows it until
+ * the ring has been emptied. Packet thread only.
+ */
+final class Receiver {
+  private static final int RING_SLOTS = 4096;
+
+  private final Port port;
+  private final int side;
+  private final Lateness lateness;
+  private final int[] batch = new int[PollLoop.BATCH];
+  private int count;
+  private long waitedNs;
+  private int backlog;
+
+  Receiver(Port port, int side, Lateness lateness) {
+    this.port = port;
+    this.side = side;
+    this.lateness = lateness;
+  }
+
+  int poll() {
+    count = port.receive(batch, batch.length);
+    return count;
+  }
+
+  /** Gives the batch to the engine; {@code gapNs} is the time since the poll before. */
+  void deliver(Engine engine, long nowNs, long gapNs) {
+    // A stall between the poll and the clock reading leaves a backlog for the next poll, so a gap
+    // counts for that one too.
+    boolean longer = gapNs >= waitedNs;
+    if (longer) {
+      waitedNs = gapNs;
+      backlog = RING_SLOTS;
+    }
+    for (int index = 0; index < count; index++) {
+      lateness.onArrival(batch[index], waitedNs);
+      engine.accept(batch[index], side, nowNs);
+    }
+    backlog -= count;
+    if (!longer && (count < batch.length || backlog <= 0)) {
+      waitedNs = gapNs;
+      backlog = RING_SLOTS;
+    }
+  }
+}

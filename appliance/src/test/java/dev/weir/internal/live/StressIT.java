@@ -1,0 +1,206 @@
+package dev.weir.internal.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.weir.internal.engine.Summary;
+import dev.weir.internal.linux.ns.Host;
+import dev.weir.internal.live.testbed.Iperf;
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.live.testbed.Ping;
+import dev.weir.internal.live.testbed.Replay;
+import dev.weir.internal.live.testbed.RunningBridge;
+import dev.weir.internal.live.testbed.Testbed;
+import dev.weir.internal.live.testbed.Weir;
+import dev.weir.internal.live.warm.Frames;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** More than Weir can do. It must say so, then and only then, and carry on afterwards. */
+class StressIT {
+  private static final Frames UDP = new Frames(Frames.UDP, false, 0, 5000);
+
+  /** After any trouble it forwards, answers and balances, and in the end holds no buffer. */
+  private static Summary recovered(Testbed testbed, RunningBridge bridge) {
+    assertThat(Ping.across(testbed, 5).sequence()).containsExactly(1, 2, 3, 4, 5);
+    assertThat(bridge.status().frames().balances()).isTrue();
+    Summary last = bridge.stop();
+    assertThat(last.frames().held()).isZero();
+    assertThat(bridge.job().err().contains("not valid")).isEqualTo(!last.valid());
+    return last;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"xdp", "packet"})
+  void beyondCapacityBothWaysItLevelsOffReportsTheDropsAndRecovers(String io) {
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge = testbed.bridge("--io", io, "--cpu", "0", "--late-limit", "1min")) {
+      List<Host> hosts = List.of(testbed.client(), testbed.server());
+      long offeredBefore = hosts.stream().mapToLong(testbed::offered).sum();
+      List<Job> floods = new ArrayList<>();
+      List<Double> rates = new ArrayList<>();
+      // The senders share the packet thread's CPU, so they outrun it on a machine of any speed.
+      for (int senders = 2; senders <= 4; senders += 2) {
+        for (Host host : hosts) {
+          Replay flood = new Replay(testbed, List.of(UDP.frame(host == testbed.client(), 60, 0)));
+          floods.add(flood.from(host, "--topspeed", "--loop=20000000", "--duration=10"));
+          host.namespace().run("taskset", "-p", "1", "" + floods.get(floods.size() - 1).pid());
+        }
+        Job.pause(Duration.ofMillis(300));
+        long[] before = hosts.stream().mapToLong(testbed::received).toArray();
+        Job.pause(Duration.ofMillis(700));
+        double down = (testbed.received(testbed.client()) - before[0]) / 0.7;
+        double up = (testbed.received(testbed.server()) - before[1]) / 0.7;
+        Weir.report("%s, %d senders: %.0f up and %.0f down, frames/s", io, senders, up, down);
+        assertThat(Math.min(up, down)).isGreaterThan(Math.max(up, down) / 5);
+        rates.add(up + down);
+      }
+      assertThat(bridge.status().faults().rxOverrun()).isPositive();
+      floods.forEach(Job::close);
+      Job.pause(Duration.ofMillis(300));
+
+      Summary last = recovered(testbed, bridge);
+
+      // Its share of the CPU falls from a third to a fifth; a collapse would be far more.
+      assertThat(rates.get(1)).isGreaterThan(rates.get(0) / 5);
+      long offered = hosts.stream().mapToLong(testbed::offered).sum() - offeredBefore;
+      long lost = last.faults().rxOverrun();
+      Weir.report(
+          "%s: %d offered, %d received, %d reported lost",
+          io, offered, last.frames().received(), lost);
+      assertThat(last.frames().received() + lost).isBetween(offered - 10, offered + 10);
+      assertThat(last.valid()).isFalse();
+    }
+  }
+
+  @Test
+  void aStopIsHarmlessWhenIdleAndOtherwiseKeepsOrderAndIsReported() {
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge = testbed.bridge("--delay", "20ms", "--late-limit", "400ms")) {
+      // Long enough for the hosts' multicast reports to be over.
+      Job.pause(Duration.ofMillis(500));
+      stall(bridge, Duration.ofMillis(600));
+      Summary idle = bridge.status();
+      assertThat(idle.valid()).isTrue();
+      assertThat(idle.loop().longestCycleNs()).isGreaterThan(500_000_000);
+
+      String server = testbed.server().address();
+      Job ping = testbed.start(testbed.client(), "ping", "-n", "-i", "0.01", "-c", "200", server);
+      ping.awaitText("icmp_seq=5 ");
+      stall(bridge, Duration.ofSeconds(2));
+
+      assertThat(Ping.parse(ping.await().out()).sequence())
+          .isEqualTo(IntStream.rangeClosed(1, 200).boxed().toList());
+      Summary last = recovered(testbed, bridge);
+      Weir.report(
+          "a 2 s stop: %d late, by up to %d ns", last.faults().late(), last.latenessNs().max());
+      assertThat(last.latenessNs().max()).isBetween(1_950_000_000L, 4_000_000_000L);
+      assertThat(last.faults().late()).isPositive().isEqualTo(last.faults().total());
+      assertThat(last.valid()).isFalse();
+    }
+  }
+
+  private static void stall(RunningBridge bridge, Duration time) {
+    bridge.job().signal("STOP");
+    Job.pause(time);
+    bridge.job().signal("CONT");
+  }
+
+  @Test
+  void anEstablishedTransferKeepsItsTimelineThroughASynFlood() {
+    String profile =
+        """
+        profiles:
+          - name: all
+            match: tcp
+            down: {rate: 2Mbit, queue: unlimited}
+            events: [{at: 1s, down: {rate: +6Mbit}}]
+        """;
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge =
+            testbed.bridge(
+                "--profile", "" + testbed.write("p.yaml", profile), "--max-flows=4096")) {
+      List<byte[]> syns =
+          IntStream.range(10_000, 60_000)
+              .mapToObj(port -> new Frames(Frames.TCP, false, 0, port).frame(true, 60, Frames.SYN))
+              .toList();
+      Replay flood = new Replay(testbed, syns);
+      Iperf transfer = new Iperf(testbed, 5201, 5, "-w", "128K", "-l", "8K", "-i", "0.5");
+      Job.pause(Duration.ofSeconds(1));
+      flood.from(testbed.client(), "--pps=50000", "--loop=4", "--unique-ip").await().succeeded();
+
+      // Had its flow been evicted, its timeline would have started again at 2 Mbit/s.
+      double goodput = transfer.megabits(1.5, 5);
+      Summary last = recovered(testbed, bridge);
+      Weir.report("beside %d evicted flows: %.2f Mbit/s", last.flows().evicted(), goodput);
+      assertThat(goodput)
+          .isCloseTo(8 * Iperf.PAYLOAD_SHARE, withinPercentage(Weir.tolerance(3, 15)));
+      assertThat(last.flows().evicted()).isGreaterThan(100_000);
+      assertThat(last.faults().flowTableFull()).isZero();
+      long lost = testbed.offered(testbed.client()) - testbed.received(testbed.server());
+      assertThat(last.valid())
+          .as("valid with %d lost", lost)
+          .isEqualTo(lost < 10 && last.faults().rxOverrun() == 0);
+    }
+  }
+
+  @Test
+  void moreThanThePoolHoldsIsAFaultThatSparesOtherTraffic() {
+    String profile =
+        """
+        profiles:
+          - {name: hog, match: udp, up: {delay: 2s}}
+          - {name: other, match: icmp, both: {delay: 5ms}}
+        """;
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge =
+            testbed.bridge("--profile", "" + testbed.write("p.yaml", profile), "--memory=32MiB")) {
+      Replay hog = new Replay(testbed, List.of(UDP.frame(true, 1000, 0)));
+      Job sender = hog.from(testbed.client(), "--pps=15000", "--loop=30000");
+      Job.pause(Duration.ofMillis(1200));
+      Ping beside = Ping.across(testbed, 30);
+      sender.await().succeeded();
+
+      Summary last = recovered(testbed, bridge);
+      Summary.Direction up = last.profiles().get(0).up();
+      Weir.report(
+          "30000 frames into 32 MiB: %d sent, %d without a buffer",
+          up.sent(), up.dropped().fault());
+      assertThat(beside.sequence()).hasSize(30);
+      assertThat(up.dropped().fault()).isPositive().isEqualTo(up.dropped().total());
+      assertThat(last.faults().poolExhausted()).isEqualTo(up.dropped().fault());
+      assertThat(up.sent() + last.faults().total()).isEqualTo(30_000);
+      assertThat(last.valid()).isFalse();
+    }
+  }
+
+  @Test
+  void everyModelUnderChurnAndAppliesAllocatesNothingAndIsNoFault() {
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge = testbed.bridge("--profile", Churn.EVERY_MODEL, "--max-flows=2048")) {
+      List<Job> senders = Churn.start(testbed, 3);
+      Job.pause(Duration.ofSeconds(1));
+      bridge.control("apply", "--profile", Churn.EVERY_MODEL).succeeded();
+      bridge.control("flows").succeeded();
+      senders.forEach(sender -> sender.await().succeeded());
+
+      Summary last = recovered(testbed, bridge);
+      Summary.Frames frames = last.frames();
+      Weir.report(
+          "every model, %d frames: %d bytes allocated",
+          frames.received(), last.loop().allocatedBytes());
+      assertThat(last.profiles()).hasSize(4).allMatch(profile -> profile.flows() > 0);
+      Summary.Dropped dropped = frames.dropped();
+      assertThat(List.of(dropped.loss(), dropped.queue(), dropped.scripted(), dropped.outage()))
+          .doesNotContain(0L);
+      assertThat(List.of(dropped.mtu(), frames.duplicated(), frames.absorbed())).doesNotContain(0L);
+      assertThat(last.loop().allocatedBytes()).isZero();
+      assertThat(last.valid()).as("valid with %s", last.faults()).isTrue();
+    }
+  }
+}
