@@ -71,6 +71,12 @@ public final class Protocol {
     if (required != null && !fields.hasNonNull(required)) {
       throw new ControlException(Code.BAD_REQUEST, command + " needs the field " + required);
     }
+    for (String name : List.of("on", "dry_run", "expected_revision")) {
+      // Jackson would take an empty string for no value, and so drop a safeguard.
+      if (fields.path(name).isTextual()) {
+        throw new ControlException(Code.BAD_REQUEST, "write the field " + name + " without quotes");
+      }
+    }
     try {
       return Json.MAPPER
           .readerFor(type)

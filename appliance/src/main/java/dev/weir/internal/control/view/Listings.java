@@ -76,7 +76,6 @@ public final class Listings {
     Outcome.Memory memory = outcome.memory();
     if (outcome.dryRun() && memory != null) {
       lines.addAll(memory.arithmetic());
-      lines.add("This bridge can hold " + Units.roundMemory(memory.availableBytes()) + ".");
     }
     return lines.stream().map(Words::printable).toList();
   }

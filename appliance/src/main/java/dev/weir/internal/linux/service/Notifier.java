@@ -67,11 +67,6 @@ public final class Notifier {
     send("READY=1");
   }
 
-  /** The line that {@code systemctl status} shows. */
-  public void status(String text) {
-    send("STATUS=" + text.replace('\n', ' '));
-  }
-
   /** A sign of life. */
   public void alive() {
     send("WATCHDOG=1");

@@ -1,4 +1,4 @@
-/** What a service owes its manager: readiness, a watchdog, and an ear for SIGHUP. */
+/** What a service owes its manager: word that it is ready, and signs of life. */
 @NullMarked
 package dev.weir.internal.linux.service;
 

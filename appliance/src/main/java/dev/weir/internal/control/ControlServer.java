@@ -1,0 +1,71 @@
+package dev.weir.internal.control;
+
+import dev.weir.internal.config.InputException;
+import dev.weir.internal.config.Units;
+import dev.weir.internal.control.protocol.ControlException;
+import dev.weir.internal.control.protocol.Problem;
+import dev.weir.internal.control.protocol.Problem.Code;
+import dev.weir.internal.control.protocol.Protocol;
+import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.control.socket.LineHandler;
+import dev.weir.internal.packet.FailureException;
+import java.util.function.Supplier;
+
+/** The bridge's end of the protocol: every line gets a result or a problem. Thread-safe. */
+public final class ControlServer implements LineHandler {
+  private final Controller controller;
+  private final Queries queries;
+  private final Ledger ledger;
+
+  public ControlServer(Controller controller, Ledger ledger, Controlled bridge) {
+    this.controller = controller;
+    this.queries = new Queries(controller::inForce, ledger, bridge);
+    this.ledger = ledger;
+  }
+
+  @Override
+  public byte[] answer(byte[] request, Supplier<String> user) {
+    try {
+      return Protocol.success(result(Protocol.readRequest(request), user));
+    } catch (ControlException refused) {
+      return Protocol.failure(refused.problem());
+    } catch (InputException mistake) {
+      return Protocol.failure(Problem.of(mistake));
+    } catch (FailureException failure) {
+      return failure(Code.FAILED, String.valueOf(failure.getMessage()));
+    } catch (OutOfMemoryError full) {
+      return failure(Code.FAILED, "the bridge's Java heap is full; raise it with WEIR_JAVA_OPTS");
+    } catch (RuntimeException bug) {
+      StackTraceElement[] trace = bug.getStackTrace();
+      ledger.warn("bug in a control request: " + bug + (trace.length > 0 ? " at " + trace[0] : ""));
+      return failure(Code.FAILED, "a bug in Weir stopped the request; the bridge's log has more");
+    }
+  }
+
+  private Object result(Request request, Supplier<String> user) {
+    if (request instanceof Request.Change change) {
+      return controller.change(change, user.get());
+    } else if (request instanceof Request.Flows flows) {
+      return queries.flows(flows);
+    } else if (request instanceof Request.History history) {
+      return queries.history(history);
+    }
+    return request instanceof Request.Show ? queries.show() : queries.status();
+  }
+
+  @Override
+  public byte[] tooLarge(int limitBytes) {
+    return failure(
+        Code.TOO_LARGE,
+        "the request is over " + Units.formatBytes(limitBytes) + "; use shorter traces");
+  }
+
+  @Override
+  public byte[] busy() {
+    return failure(Code.BUSY, "the bridge is serving too many requests; try again");
+  }
+
+  private static byte[] failure(Code code, String message) {
+    return Protocol.failure(Problem.of(code, message));
+  }
+}

@@ -1,0 +1,342 @@
+package dev.weir.internal.control;
+
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.config.ConditionsReader;
+import dev.weir.internal.config.InputException;
+import dev.weir.internal.config.Node;
+import dev.weir.internal.config.OneOff;
+import dev.weir.internal.config.Reading;
+import dev.weir.internal.config.Units;
+import dev.weir.internal.config.check.MemoryNeed;
+import dev.weir.internal.control.Ledger.InForce;
+import dev.weir.internal.control.protocol.ControlException;
+import dev.weir.internal.control.protocol.Outcome;
+import dev.weir.internal.control.protocol.Problem;
+import dev.weir.internal.control.protocol.Protocol;
+import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.control.store.Applied;
+import dev.weir.internal.control.store.State;
+import dev.weir.internal.engine.Change;
+import dev.weir.internal.packet.FailureException;
+import dev.weir.internal.profile.Effect;
+import dev.weir.internal.profile.Limits;
+import dev.weir.internal.profile.Scenario;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a bridge's changes, one at a time and each in the same order: check, save, install, answer.
+ * Any thread may call it, and reading what is in force never waits.
+ */
+public final class Controller {
+  private static final int LONGEST_NOTE = 200;
+  private static final long TICK_NS = 50_000_000;
+  private static final long WAIT_SECONDS = 20;
+  private static final String BYPASSED =
+      "bypass is on, so frames cross untouched until 'weir bypass off'";
+
+  private final Ledger ledger;
+  private final SteadyClock clock;
+  private final Controlled bridge;
+  private final Supplier<Conditions> configured;
+  private final ReentrantLock changing = new ReentrantLock(true);
+  private volatile InForce inForce;
+  private volatile boolean stopped;
+
+  /** Who asks for a change, and the request. */
+  private record Asker(String user, Request.Change request) {}
+
+  /**
+   * Takes over a bridge that has begun with {@code opening}, and saves that.
+   *
+   * @param configured reads the bridge's own conditions from their files again
+   */
+  public Controller(
+      Ledger ledger, InForce opening, Controlled bridge, Supplier<Conditions> configured) {
+    this.ledger = ledger;
+    this.clock = ledger.clock();
+    this.bridge = bridge;
+    this.configured = configured;
+    inForce = opening;
+    ledger.trySave(opening.state());
+  }
+
+  /** What is in force. */
+  public InForce inForce() {
+    return inForce;
+  }
+
+  /**
+   * Makes a change, or throws and changes nothing.
+   *
+   * @throws InputException for a mistake in it
+   * @throws ControlException for a conflict, or when there is no turn for it
+   * @throws FailureException when it cannot be saved
+   */
+  public Outcome change(Request.Change request, String user) {
+    String note = request.note();
+    if (note != null && note.length() > LONGEST_NOTE) {
+      throw new InputException("--note", 0, "keep it to " + LONGEST_NOTE + " characters");
+    }
+    awaitTurn();
+    try {
+      if (stopped) {
+        throw new ControlException(
+            Problem.Code.BUSY, "the bridge is stopping; nothing was changed");
+      }
+      expire();
+      Long expected = request.expectedRevision();
+      if (expected != null && expected != state().revision()) {
+        throw conflict(
+            "the bridge is at revision %d, not %d; 'weir history' shows what changed"
+                .formatted(state().revision(), expected));
+      }
+      return dispatch(new Asker(user, request));
+    } finally {
+      changing.unlock();
+    }
+  }
+
+  private void awaitTurn() {
+    try {
+      if (changing.tryLock(WAIT_SECONDS, TimeUnit.SECONDS)) {
+        return;
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    throw new ControlException(Problem.Code.BUSY, "other changes are being made; try again");
+  }
+
+  private Outcome dispatch(Asker asker) {
+    Request.Change request = asker.request();
+    if (request instanceof Request.Apply apply) {
+      return apply(asker, apply.conditions(), expiry(apply.ttl()), apply.dryRun());
+    } else if (request instanceof Request.Clear) {
+      return apply(asker, Conditions.NONE, null, false);
+    } else if (request instanceof Request.Reload) {
+      return reload(asker);
+    } else if (request instanceof Request.Rollback) {
+      return rollBack(asker);
+    } else if (request instanceof Request.Event event) {
+      return fire(asker, event.event());
+    }
+    return bypass(asker, ((Request.Bypass) request).on());
+  }
+
+  private @Nullable Long expiry(@Nullable String ttl) {
+    if (ttl == null) {
+      return null;
+    }
+    long ttlNs = Node.ofFlag("--ttl", ttl).as(Units::timeNs);
+    if (ttlNs < 1_000_000 || ttlNs > Limits.TIMELINE_NS) {
+      throw new InputException(
+          "--ttl", 0, "it must be between 1ms and ten years; leave it out for no end");
+    }
+    return clock.nowMs() + ttlNs / 1_000_000;
+  }
+
+  private Outcome reload(Asker asker) {
+    Conditions conditions = configured.get();
+    if (!conditions.describesNetwork()) {
+      throw conflict("the bridge was started without conditions, so there is nothing to reload");
+    }
+    return apply(asker, conditions, null, false);
+  }
+
+  private Outcome apply(
+      Asker asker, Conditions conditions, @Nullable Long expiresAtMs, boolean dryRun) {
+    if (conditions.file() != null && conditions.text() == null) {
+      throw new InputException(
+          conditions.file(), 0, "the bridge opens no file for a client; send its content as text");
+    }
+    Reading reading = ConditionsReader.read(conditions, ledger.filters());
+    MemoryNeed need = MemoryNeed.of(reading.scenario(), bridge.holdSegments());
+    List<String> warnings = new ArrayList<>(reading.warnings());
+    warnings.addAll(need.warnings());
+    if (!dryRun) {
+      boolean own = asker.request() instanceof Request.Reload;
+      Applied next =
+          new Applied(conditions, own, asker.user(), clock.date(clock.nowMs()), expiresAtMs);
+      String until = expiresAtMs == null ? "" : " until " + clock.date(expiresAtMs);
+      install(
+          new InForce(
+              enter(state().push(next), asker, conditions.describe() + until), reading.scenario()));
+    }
+    return new Outcome(
+        state().revision(),
+        dryRun,
+        conditions.describe(),
+        dateOf(expiresAtMs),
+        withBypassWarning(warnings),
+        new Outcome.Memory(need.neededBytes(), need.holdBytes(), need.lines()));
+  }
+
+  private Outcome rollBack(Asker asker) {
+    State earlier = state().rollBack(clock.nowMs());
+    if (earlier == null) {
+      throw conflict("there are no earlier conditions to roll back to");
+    }
+    String detail = earlier.current().conditions().describe();
+    install(ledger.read(enter(earlier, asker, detail)));
+    return outcome(detail, earlier.current().expiresAtMs(), withBypassWarning(List.of()));
+  }
+
+  private Outcome bypass(Asker asker, boolean on) {
+    String detail = on ? "on" : "off";
+    State next = enter(state().withBypass(on), asker, detail);
+    commit(new InForce(next, inForce.scenario()), () -> bridge.bypass(on));
+    return outcome(detail, null, List.of());
+  }
+
+  /**
+   * An event does not outlive a restart, so a disk that will not take its entry is no bar to it.
+   */
+  private Outcome fire(Asker asker, OneOff source) {
+    Change.Fire fire = new Change.Fire(source.profile(), source.hop(), source.read());
+    refusingAsInput(() -> bridge.fire(fire, source));
+    inForce = new InForce(enter(state(), asker, source.describe()), inForce.scenario());
+    ledger.trySave(state());
+    ledger.announce(state());
+    boolean endless = fire.event().length() == 0 && !onlyDrops(fire);
+    List<String> warnings =
+        endless ? List.of("without 'for', the event lasts until the conditions change") : List.of();
+    return outcome(source.describe(), null, withBypassWarning(warnings));
+  }
+
+  private static boolean onlyDrops(Change.Fire fire) {
+    return fire.event().extraRttNs() == 0
+        && Stream.of(fire.event().up(), fire.event().down())
+            .allMatch(
+                effect -> effect.equals(Effect.drop(effect.dropFrames(), effect.dropBytes())));
+  }
+
+  private State enter(State next, Asker asker, String detail) {
+    Request.Change request = asker.request();
+    String action = Protocol.commandOf(request.getClass());
+    boolean revises = !(request instanceof Request.Event);
+    return ledger.enter(next, revises, asker.user(), action, detail, request.note());
+  }
+
+  private void install(InForce next) {
+    commit(next, () -> bridge.apply(next.scenario(), next.conditions()));
+  }
+
+  private void commit(InForce next, Runnable onTheWire) {
+    try {
+      ledger.save(next.state());
+      refusingAsInput(onTheWire);
+    } catch (RuntimeException | OutOfMemoryError refused) {
+      ledger.trySave(state());
+      throw refused;
+    }
+    inForce = next;
+    ledger.announce(next.state());
+  }
+
+  private static void refusingAsInput(Runnable change) {
+    try {
+      change.run();
+    } catch (IllegalArgumentException refused) {
+      throw new InputException(String.valueOf(refused.getMessage()));
+    }
+  }
+
+  /** Starts the thread that ends TTLs. It runs until {@link #stop}. */
+  public void startClock() {
+    Thread thread = new Thread(this::keepTicking, "weir-ttl");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void keepTicking() {
+    while (!stopped) {
+      LockSupport.parkNanos(TICK_NS);
+      try {
+        tick();
+      } catch (FailureException bridgeHasStopped) {
+        return;
+      }
+    }
+  }
+
+  /** Ends a TTL that is over, and keeps the saved dates true. */
+  void tick() {
+    changing.lock();
+    try {
+      if (!stopped) {
+        expire();
+        if (ledger.isStale()) {
+          ledger.trySave(state());
+        }
+      }
+    } finally {
+      changing.unlock();
+    }
+  }
+
+  /** What is saved expires by itself at a restart, so a TTL ends even if this cannot be saved. */
+  private void expire() {
+    if (!state().expired(clock.nowMs())) {
+      return;
+    }
+    State next = ledger.expire(state());
+    try {
+      InForce permanent = ledger.read(next);
+      refusingAsInput(() -> bridge.apply(permanent.scenario(), permanent.conditions()));
+      inForce = permanent;
+    } catch (InputException unusable) {
+      // They were saved by another version, or for a bridge with more room.
+      ledger.warn("the permanent conditions no longer load: " + unusable.getMessage());
+      Applied none =
+          new Applied(Conditions.NONE, false, Ledger.ITSELF, clock.date(clock.nowMs()), null);
+      bridge.apply(Scenario.EMPTY, Conditions.NONE);
+      inForce =
+          ledger.read(
+              ledger.enter(
+                  next.push(none),
+                  false,
+                  Ledger.ITSELF,
+                  "clear",
+                  none.conditions().describe(),
+                  null));
+    }
+    ledger.trySave(state());
+    ledger.announce(state());
+  }
+
+  /** Lets a change in progress finish, and refuses all later ones. */
+  public void stop() {
+    changing.lock();
+    stopped = true;
+    changing.unlock();
+  }
+
+  private Outcome outcome(String detail, @Nullable Long expiresAtMs, List<String> warnings) {
+    return new Outcome(state().revision(), false, detail, dateOf(expiresAtMs), warnings, null);
+  }
+
+  private List<String> withBypassWarning(List<String> warnings) {
+    return state().bypass()
+        ? Stream.concat(warnings.stream(), Stream.of(BYPASSED)).toList()
+        : warnings;
+  }
+
+  private @Nullable String dateOf(@Nullable Long steadyMs) {
+    return steadyMs == null ? null : clock.date(steadyMs);
+  }
+
+  private ControlException conflict(String message) {
+    return new ControlException(Problem.conflict(state().revision(), message));
+  }
+
+  private State state() {
+    return inForce.state();
+  }
+}
