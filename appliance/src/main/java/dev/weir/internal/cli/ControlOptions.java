@@ -8,10 +8,17 @@ import picocli.CommandLine.Option;
 
 /** The options by which a bridge can be controlled while it runs. */
 final class ControlOptions {
-  @Option(names = "--socket", paramLabel = "PATH", description = "The control socket.")
+  @Option(
+      names = "--socket",
+      paramLabel = "PATH",
+      description =
+          "Where to take control commands (default: WEIR_SOCKET, or /run/weir/control.sock; in a lab, a private one).")
   private @Nullable Path socket;
 
-  @Option(names = "--state", paramLabel = "DIR", description = "Keeps the applied profile here.")
+  @Option(
+      names = "--state",
+      paramLabel = "DIR",
+      description = "Save what is applied here, and start with it next time.")
   private @Nullable Path state;
 
   /** The socket that the user named, or else {@code fallback}. */
@@ -26,6 +33,6 @@ final class ControlOptions {
    * @param run the folder that the run is recorded in, if any
    */
   Attachment attachment(@Nullable Path labSocket, @Nullable Path run) {
-    return new ControlAttachment(socket(labSocket), state);
+    return new ControlAttachment(socket(labSocket), state, run);
   }
 }

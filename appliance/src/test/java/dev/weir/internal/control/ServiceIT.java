@@ -1,0 +1,114 @@
+package dev.weir.internal.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.live.testbed.Ping;
+import dev.weir.internal.live.testbed.Testbed;
+import dev.weir.internal.live.testbed.Weir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What can be shown of the units without booting systemd; packaging/checks/deb does the rest. */
+class ServiceIT {
+  private static final Path SYSTEMD = Weir.ROOT.resolve("systemd");
+
+  private static Job.Result run(String... command) {
+    return new Job(new ProcessBuilder(command)).await();
+  }
+
+  @Test
+  void everyUnitVerifiesAndIsRatedOkOrBetter(@TempDir Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(SYSTEMD)) {
+      for (Path source : files.filter(file -> file.toString().endsWith(".service")).toList()) {
+        // verify wants the programs to exist, and nothing is installed here.
+        String text =
+            Files.readString(source)
+                .replace("/usr/bin/weir", Weir.command().get(0))
+                .replace("/usr/lib/weir/libexec", SYSTEMD.toString());
+        String name = source.getFileName().toString().replace("@", "@second");
+        String unit = Files.writeString(folder.resolve(name), text).toString();
+        Job.Result verified =
+            run("systemd-analyze", "verify", "--man=no", "--recursive-errors=no", unit);
+        assertThat(verified.succeeded().out() + verified.err()).isEmpty();
+        String rating =
+            run("systemd-analyze", "security", "--offline=true", unit).succeeded().out().strip();
+        String level = rating.substring(rating.lastIndexOf("Overall"));
+        Weir.report("%s", level);
+        assertThat(level).containsPattern(" (OK|SAFE|PERFECT)");
+      }
+    }
+  }
+
+  @Test
+  void theTemplateDiffersFromTheUnitOnlyByItsNames() throws IOException {
+    String template = Files.readString(SYSTEMD.resolve("weir@.service"));
+    assertThat(template.replace("/%i.conf", "/weir.conf").replaceAll("[- ]%i", ""))
+        .isEqualTo(Files.readString(SYSTEMD.resolve("weir.service")));
+  }
+
+  @Test
+  void theBridgeIsReadyOnlyWhenItForwardsThenFeedsTheWatchdogAndDrainsAsItStops() {
+    try (Testbed testbed = new Testbed()) {
+      Path notify = testbed.file("notify");
+      try (Job manager = new Job(new ProcessBuilder("socat", "-u", "UNIX-RECV:" + notify, "-"))) {
+        Job.until(() -> Files.exists(notify), manager::err);
+        Path socket = testbed.file("control.sock");
+        List<String> command = Weir.command("bridge", "--socket", socket.toString());
+        command.addAll(
+            List.of("--client client --server server --idle backoff --delay 400ms".split(" ")));
+        ProcessBuilder service = testbed.middle(0).command(command);
+        service.environment().put("NOTIFY_SOCKET", notify.toString());
+        service.environment().put("WATCHDOG_USEC", "400000");
+        Job bridge = new Job(service);
+        Job.until(() -> !manager.out().isEmpty() || !bridge.isAlive(), bridge::err);
+        assertThat(manager.out()).startsWith("READY=1");
+        assertThat(Ping.across(testbed, 1).tripsMs()).singleElement().matches(ms -> ms >= 800);
+        manager.awaitText("WATCHDOG=1WATCHDOG=1");
+
+        ControlClient client = new ControlClient(socket);
+        long before = testbed.received(testbed.server());
+        String burst = "for i in {1..100}; do echo $i >/dev/udp/$0/9; done";
+        testbed.start(testbed.client(), "bash", "-c", burst, testbed.server().address()).await();
+        Job.until(() -> client.status().summary().frames().received() >= 102, () -> "the burst");
+        bridge.signal("TERM");
+        bridge.await().succeeded();
+        manager.awaitText("STOPPING=1");
+        assertThat(testbed.received(testbed.server()) - before).isGreaterThanOrEqualTo(100);
+      }
+    }
+  }
+
+  @Test
+  void failOpenJoinsThePortsOnlyWhenAskedAndPartsThemAlways() {
+    try (Testbed testbed = new Testbed()) {
+      failOpen(testbed, "no", "join").succeeded();
+      assertThat(bridges(testbed)).isEmpty();
+      failOpen(testbed, "yes", "join").succeeded();
+      failOpen(testbed, "yes", "join").succeeded();
+      Job.until(() -> Ping.across(testbed, 3).sequence().size() == 3, () -> "pings to cross");
+      assertThat(failOpen(testbed, "maybe", "part").err()).contains("write yes or no");
+      failOpen(testbed, "no", "part").succeeded();
+      assertThat(bridges(testbed)).isEmpty();
+    }
+  }
+
+  private static Job.Result failOpen(Testbed testbed, String setting, String verb) {
+    List<String> command =
+        new ArrayList<>(List.of("env", "CLIENT_PORT=client", "SERVER_PORT=server"));
+    command.addAll(
+        List.of("FAIL_OPEN=" + setting, SYSTEMD.resolve("fail-open").toString(), verb, "weir"));
+    return new Job(testbed.middle(0).command(command)).await();
+  }
+
+  private static String bridges(Testbed testbed) {
+    List<String> show = List.of("ip", "link", "show", "type", "bridge");
+    return new Job(testbed.middle(0).command(show)).await().succeeded().out();
+  }
+}
