@@ -22,7 +22,7 @@ public final class CaptureWriter implements AutoCloseable {
   public CaptureWriter(String name, OutputStream stream) {
     this.name = name;
     this.stream = stream;
-    boolean pcapng = name.toLowerCase(Locale.ROOT).endsWith(".pcapng");
+    boolean pcapng = name.toLowerCase(Locale.ROOT).matches("(?s).*\\.pcapng(\\.gz)?");
     encoder = pcapng ? new PcapngEncoder("") : new PcapEncoder();
   }
 

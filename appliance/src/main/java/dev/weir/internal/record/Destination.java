@@ -1,0 +1,10 @@
+package dev.weir.internal.record;
+
+import java.nio.file.Path;
+
+/**
+ * Where and how a run is to be recorded.
+ *
+ * @param overwrite whether an earlier run in the folder may be deleted
+ */
+public record Destination(Path folder, boolean overwrite, RecordSettings settings) {}

@@ -1,0 +1,30 @@
+package dev.weir.internal.record.journal;
+
+import org.agrona.DirectBuffer;
+
+/** What a journal holds, in order: the writer takes these calls and the reader makes them. */
+public interface Entries {
+  /** The beginning of each part. */
+  void onStart(Setup setup);
+
+  /** A frame was accepted. Its first bytes, up to 256 of them, are at {@code offset}. */
+  void onFrame(long number, long timeNs, int side, int length, DirectBuffer head, int offset);
+
+  /** The engine was changed, as the JSON of an {@link Instruction} says. */
+  void onChange(long timeNs, String instruction);
+
+  /** The digest was noted. */
+  void onCheckpoint(Checkpoint checkpoint);
+
+  /** The faults so far, in the JSON of a summary. Noted about once a second while they grow. */
+  void onFaults(String faults);
+
+  /** Inputs are missing here. */
+  void onGap();
+
+  /** The run went on, but the journal had reached its quota. */
+  void onQuota();
+
+  /** The run ended with this JSON summary. */
+  void onEnd(String summary);
+}

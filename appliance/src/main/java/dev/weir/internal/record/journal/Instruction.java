@@ -1,0 +1,53 @@
+package dev.weir.internal.record.journal;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.config.ConditionsReader;
+import dev.weir.internal.config.OneOff;
+import dev.weir.internal.engine.Change;
+import dev.weir.internal.filter.FilterCompiler;
+import org.jspecify.annotations.Nullable;
+
+/** A change to the engine in the user's own words, as the journal keeps it. One field is set. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Instruction(
+    @Nullable Conditions apply, @Nullable OneOff event, @Nullable Boolean bypass) {
+
+  public static Instruction of(Conditions conditions) {
+    return new Instruction(conditions, null, null);
+  }
+
+  public static Instruction of(OneOff event) {
+    return new Instruction(null, event, null);
+  }
+
+  public static Instruction ofBypass(boolean on) {
+    return new Instruction(null, null, on);
+  }
+
+  /** The change that it asks for. */
+  public Change change(FilterCompiler filters) {
+    if (event != null) {
+      return new Change.Fire(event.profile(), event.hop(), event.read());
+    }
+    if (bypass != null) {
+      return new Change.Bypass(bypass);
+    }
+    return new Change.Apply(ConditionsReader.read(conditions(), filters).scenario());
+  }
+
+  /** One line, in the words of the command line. */
+  public String describe() {
+    if (event != null) {
+      return "event " + event.describe();
+    }
+    if (bypass != null) {
+      return bypass ? "bypass on" : "bypass off";
+    }
+    return conditions().describesNetwork() ? "apply " + conditions().describe() : "clear";
+  }
+
+  private Conditions conditions() {
+    return apply == null ? Conditions.NONE : apply;
+  }
+}

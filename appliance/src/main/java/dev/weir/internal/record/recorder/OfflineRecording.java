@@ -1,0 +1,137 @@
+package dev.weir.internal.record.recorder;
+
+import dev.weir.internal.config.Json;
+import dev.weir.internal.engine.Capacities;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Observer;
+import dev.weir.internal.engine.Summary;
+import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.record.Destination;
+import dev.weir.internal.record.RecordSettings;
+import dev.weir.internal.record.Recording;
+import dev.weir.internal.record.journal.Instruction;
+import dev.weir.internal.record.journal.JournalWriter;
+import dev.weir.internal.record.journal.Setup;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * The recording of a run in virtual time. No wire is waiting, so the recorder runs in this thread
+ * and there are no gaps; a write that fails ends the run. Closed unfinished, it leaves nothing.
+ */
+public final class OfflineRecording implements AutoCloseable {
+  private static final int CHECKPOINT_EVERY = 1024;
+
+  private final RunWriter writer;
+  private final long epochNs;
+  private final JournalWriter journal;
+  private final Recorder recorder;
+  private final Tap tap;
+  private final Ledger ledger = new Ledger();
+  private final Map<Long, String> instructions = new HashMap<>();
+  private long receivedAtCheckpoint;
+  private boolean finished;
+
+  /**
+   * Claims the folder.
+   *
+   * @param epochNs nanoseconds since 1970 at engine time 0
+   * @param knownLength how many of a frame's bytes are real, and not padding
+   */
+  public OfflineRecording(
+      Destination destination,
+      FramePool pool,
+      Capacities capacities,
+      long epochNs,
+      IntUnaryOperator knownLength) {
+    this.epochNs = epochNs;
+    writer = new RunWriter(destination, "impair");
+    RecordSettings settings = destination.settings();
+    Setup setup =
+        new Setup(capacities.maxFlows(), capacities.holdSegments(), pool.layout().segmentBytes());
+    String folder = destination.folder().toString();
+    Brief brief = new Brief(folder, settings, setup, epochNs, settings.journalQuota());
+    try {
+      journal = Recorder.openJournal(writer.run());
+      recorder = new Recorder(brief, journal, instructions::remove, ledger::note);
+    } catch (UncheckedIOException problem) {
+      writer.discard();
+      throw writer.failure(RunWriter.cause(problem));
+    }
+    tap = new Tap(pool, settings.snapLength(), knownLength, new Direct());
+  }
+
+  /** What the engine is to be built with. */
+  public Observer observer() {
+    return tap;
+  }
+
+  /** The engine has just applied an instruction. */
+  public void onChange(Instruction instruction, long atNs) {
+    instructions.put(0L, Json.write(instruction));
+    tap.onChange(0, atNs);
+  }
+
+  /** Notes the digest if enough frames have come since the last time. */
+  public void step(Engine engine) {
+    if (engine.received() - receivedAtCheckpoint >= CHECKPOINT_EVERY) {
+      receivedAtCheckpoint = engine.received();
+      tap.checkpoint(engine.nowNs(), engine.digest());
+    }
+  }
+
+  /** Writes the end of the run, and says what the quotas left out. */
+  public Recording finish(Engine engine, Summary summary) {
+    tap.checkpoint(engine.nowNs(), engine.digest());
+    try {
+      recorder.finish(Json.write(summary));
+      writer.write(epochNs, ledger.recording(), summary);
+    } catch (IOException | UncheckedIOException problem) {
+      throw writer.failure(RunWriter.cause(problem));
+    }
+    finished = true;
+    return ledger.recording();
+  }
+
+  @Override
+  public void close() {
+    if (!finished) {
+      journal.abandon();
+      writer.discard();
+    }
+  }
+
+  /** Hands each message straight to the recorder. */
+  private final class Direct implements Outlet {
+    private final UnsafeBuffer message =
+        new UnsafeBuffer(new byte[Message.FIELDS + RecordSettings.MOST_SNAP_LENGTH]);
+    private int type;
+    private int length;
+
+    @Override
+    public int claim(int claimedType, int claimedLength) {
+      type = claimedType;
+      length = claimedLength;
+      return 0;
+    }
+
+    @Override
+    public MutableDirectBuffer buffer() {
+      return message;
+    }
+
+    @Override
+    public void commit(int at) {
+      try {
+        recorder.onMessage(type, message, at, length);
+      } catch (UncheckedIOException problem) {
+        throw writer.failure(RunWriter.cause(problem));
+      }
+    }
+  }
+}

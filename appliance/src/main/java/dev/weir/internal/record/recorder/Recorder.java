@@ -1,0 +1,224 @@
+package dev.weir.internal.record.recorder;
+
+import dev.weir.internal.packet.FlowKey;
+import dev.weir.internal.record.RecordedFlow;
+import dev.weir.internal.record.RunFolder;
+import dev.weir.internal.record.journal.Checkpoint;
+import dev.weir.internal.record.journal.JournalWriter;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a tap's messages into the files of a run. A write that fails is an {@link
+ * java.io.UncheckedIOException}, and the end of this recorder. One thread only.
+ */
+final class Recorder {
+  private final Brief brief;
+  private final LongFunction<@Nullable String> instructions;
+  private final Consumer<Standing> listener;
+  private final FlowIndex flows;
+  private final CaptureStore store;
+  private final FlowCaptures captures;
+  private final FlowKey key = new FlowKey();
+  private @Nullable JournalWriter journal;
+  private boolean begun;
+  private long received;
+  private long written;
+  private long resumedAfter = -1;
+  private long journalStoppedAfter = -1;
+  private long overflows;
+  private long lostFirst;
+  private long lostLast;
+
+  /**
+   * Opens the run's files.
+   *
+   * @param journal null when the journal has already stopped
+   * @param instructions the JSON of each instruction by its number, or null when it never came
+   * @param listener told after each flush and each gap
+   */
+  Recorder(
+      Brief brief,
+      @Nullable JournalWriter journal,
+      LongFunction<@Nullable String> instructions,
+      Consumer<Standing> listener) {
+    this.brief = brief;
+    this.instructions = instructions;
+    this.listener = listener;
+    RunFolder run = new RunFolder(Path.of(brief.folder()));
+    Disk disk = new Disk(run.path());
+    flows = new FlowIndex(run.flowsFile(), brief.settings().journalQuota(), disk);
+    store = new CaptureStore(run, brief.settings().captureQuota(), disk);
+    captures = new FlowCaptures(store, brief.epochNs());
+    this.journal = journal;
+    if (journal != null) {
+      journal.onStart(brief.setup());
+    }
+  }
+
+  /** Starts the next part of a run's journal. */
+  static JournalWriter openJournal(RunFolder run) {
+    return new JournalWriter(run.journalFolder(), new Disk(run.path())::require);
+  }
+
+  void onMessage(int type, DirectBuffer message, int at, int length) {
+    switch (type) {
+      case Message.ARRIVAL -> onArrival(message, at);
+      case Message.DEPARTURE -> captures.onDeparture(message, at);
+      case Message.DROP -> captures.onDrop(message, at, text(message, at, Message.FIELDS, length));
+      case Message.ABSORBED -> captures.onAbsorbed(message, at);
+      case Message.FLOW -> onFlow(message, at, length);
+      case Message.FLOW_END -> store.end(message.getLong(at + Message.FLOW_NUMBER));
+      case Message.CHANGE -> onChange(message, at);
+      case Message.CHECKPOINT -> onCheckpoint(message, at);
+      case Message.GAP ->
+          onGap(message.getLong(at + Message.NUMBER), message.getByte(at + Message.FLAG) != 0);
+      default -> throw new IllegalStateException("no message has type " + type);
+    }
+    begun = true;
+  }
+
+  /** Notes the faults so far. */
+  void onFaults(String faults) {
+    if (journal != null) {
+      journal.onFaults(faults);
+    }
+  }
+
+  /** Puts all that can be written into the files. */
+  void flush() {
+    if (journal != null) {
+      journal.flush();
+    }
+    flows.flush();
+    store.flush();
+    written = Math.min(received, captures.oldestWaiting() - 1);
+    tell();
+  }
+
+  /** Ends the files, with the run's JSON summary unless its process died. */
+  void finish(@Nullable String summary) {
+    captures.giveUp("still held when the run ended");
+    if (journal != null && summary != null) {
+      journal.onEnd(summary);
+    }
+    flush();
+    closeJournal();
+  }
+
+  /** Frames up to {@code lastFrame} went unseen, or else only what became of earlier ones. */
+  private void onGap(long lastFrame, boolean inputsLost) {
+    if (begun) {
+      overflows++;
+      lostFirst = received + 1;
+      lostLast = lastFrame;
+    } else {
+      resumedAfter = lastFrame;
+    }
+    received = lastFrame;
+    captures.giveUp("its fate fell into a gap in the recording");
+    if (journal != null && inputsLost) {
+      journal.onGap();
+    }
+    tell();
+  }
+
+  private void onArrival(DirectBuffer message, int at) {
+    received = message.getLong(at + Message.NUMBER);
+    if (journal != null) {
+      journal.onFrame(
+          received,
+          message.getLong(at + Message.TIME),
+          message.getByte(at + Message.SIDE),
+          message.getInt(at + Message.LENGTH),
+          message,
+          at + Message.FIELDS);
+      stopAtQuota();
+    }
+    if (message.getLong(at + Message.FLOW_NUMBER) != 0) {
+      captures.onArrival(message, at);
+    }
+  }
+
+  private void onFlow(DirectBuffer message, int at, int length) {
+    key.set(
+        word(message, at, 0),
+        word(message, at, 1),
+        word(message, at, 2),
+        word(message, at, 3),
+        word(message, at, 4),
+        word(message, at, 5));
+    String profile = text(message, at, Message.PROFILE, length);
+    flows.add(
+        RecordedFlow.of(
+            message.getLong(at + Message.FLOW_NUMBER),
+            profile.isEmpty() ? null : profile,
+            key,
+            message.getByte(at + Message.UP_SIDE),
+            message.getLong(at + Message.TIME),
+            message.getByte(at + Message.FLAG) != 0));
+  }
+
+  private void onChange(DirectBuffer message, int at) {
+    String instruction = instructions.apply(message.getLong(at + Message.NUMBER));
+    if (instruction == null) {
+      onGap(received, true);
+    } else if (journal != null) {
+      journal.onChange(message.getLong(at + Message.TIME), instruction);
+      stopAtQuota();
+    }
+  }
+
+  private void onCheckpoint(DirectBuffer message, int at) {
+    if (journal != null) {
+      journal.onCheckpoint(
+          new Checkpoint(
+              message.getLong(at + Message.TIME),
+              message.getLong(at + Message.NUMBER),
+              word(message, at, 0)));
+    }
+  }
+
+  private void stopAtQuota() {
+    if (journal != null && journal.bytes() >= brief.journalRoom()) {
+      journal.onQuota();
+      closeJournal();
+      journalStoppedAfter = received;
+    }
+  }
+
+  private void closeJournal() {
+    if (journal != null) {
+      journal.close();
+      journal = null;
+    }
+  }
+
+  private void tell() {
+    listener.accept(
+        new Standing(
+            written,
+            resumedAfter,
+            journalStoppedAfter,
+            store.deleted(),
+            overflows,
+            lostFirst,
+            lostLast,
+            ""));
+  }
+
+  private static long word(DirectBuffer message, int at, int index) {
+    return message.getLong(at + Message.FIELDS + index * Long.BYTES);
+  }
+
+  private static String text(DirectBuffer message, int at, int from, int to) {
+    StringBuilder text = new StringBuilder();
+    for (int index = from; index < to; index += Character.BYTES) {
+      text.append(message.getChar(at + index));
+    }
+    return text.toString();
+  }
+}

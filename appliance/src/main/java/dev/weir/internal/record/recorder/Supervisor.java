@@ -1,0 +1,227 @@
+package dev.weir.internal.record.recorder;
+
+import dev.weir.internal.config.Json;
+import dev.weir.internal.engine.Summary;
+import dev.weir.internal.record.Destination;
+import dev.weir.internal.record.RecordSettings;
+import dev.weir.internal.record.Recording;
+import dev.weir.internal.record.journal.JournalReader;
+import dev.weir.internal.record.journal.Setup;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a recorder running for a live run, and {@code run.json} up to date. It has a thread of its
+ * own, and shares with the packet thread only which ring is offered and which is in use.
+ */
+final class Supervisor {
+  private static final long LOOK_EVERY_MS = 100;
+  private static final long FIRST_BACKOFF_MS = 250;
+  private static final long LAST_BACKOFF_MS = 30_000;
+  private static final long START_PATIENCE_MS = 60_000;
+  private static final long END_PATIENCE_MS = 10_000;
+  private static final long STEADY_NS = TimeUnit.MINUTES.toNanos(1);
+  private static final long FAULTS_EVERY_NS = TimeUnit.SECONDS.toNanos(1);
+  private static final long ROOM_TO_RESTART = 1 << 20;
+
+  /** The ring that the packet thread should write to. */
+  volatile Ring offered;
+
+  /** The ring that it does write to; it never goes back to an earlier one. */
+  volatile Ring inUse;
+
+  private final RunWriter writer;
+  private final RecordSettings settings;
+  private final Consumer<String> log;
+  private final Ledger ledger = new Ledger();
+  private final List<Ring> retired = new ArrayList<>();
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private volatile RecorderProcess child;
+  private volatile long lastNewsNs;
+  private @Nullable Thread thread;
+  private @Nullable Brief brief;
+  private String lastInstruction = "";
+  private Recording saved = Recording.WHOLE;
+  private boolean down;
+
+  /** Claims the folder and starts the first recorder, without waiting for it. */
+  Supervisor(Destination destination, String command, Consumer<String> log) {
+    writer = new RunWriter(destination, command);
+    settings = destination.settings();
+    this.log = log;
+    try {
+      child = new RecorderProcess(writer.run(), true, this::hear);
+    } catch (IOException problem) {
+      writer.discard();
+      throw writer.failure(RunWriter.cause(problem));
+    }
+    offered = child.ring;
+    inUse = child.ring;
+  }
+
+  /** Waits for the first recorder, so that the run does not begin with a gap. */
+  void awaitReady() throws InterruptedException {
+    if (!child.awaitReady(START_PATIENCE_MS)) {
+      throw writer.failure(child.cause());
+    }
+  }
+
+  /** The run begins. */
+  void begin(Setup setup, long epochNs) {
+    String folder = writer.run().path().toString();
+    brief = new Brief(folder, settings, setup, epochNs, settings.journalQuota());
+    child.send(Mail.BRIEF, Json.write(brief));
+  }
+
+  /** Starts the thread, which now and then asks for the run's figures. */
+  void watch(Supplier<Summary> figures) {
+    save(null);
+    thread = RecorderProcess.daemon(() -> supervise(figures), "weir-supervisor");
+    thread.start();
+  }
+
+  /** Sends an instruction ahead of its being applied. Any thread. */
+  synchronized void announce(long number, String instruction) {
+    lastInstruction = number + " " + instruction;
+    child.send(Mail.INSTRUCTION, lastInstruction);
+  }
+
+  /** Ends the thread, so that no further ring is offered. */
+  void stopWatching() throws InterruptedException {
+    stop.countDown();
+    if (thread != null) {
+      thread.join();
+    }
+  }
+
+  /** Whether a recorder is there to empty the ring. */
+  boolean isUp() throws InterruptedException {
+    return !down && !child.awaitExit(0);
+  }
+
+  /** Lets the recorder write the rest, and says what is missing. The tap must be done. */
+  void finish(Summary last, boolean tapInGap) throws InterruptedException {
+    if (!down) {
+      if (!tapInGap) {
+        child.send(Mail.END, Json.write(last));
+      }
+      lastNewsNs = System.nanoTime();
+      long patienceNs = tapInGap ? 0 : TimeUnit.MILLISECONDS.toNanos(END_PATIENCE_MS);
+      boolean exited = false;
+      while (!exited && System.nanoTime() - lastNewsNs < patienceNs) {
+        exited = child.awaitExit(LOOK_EVERY_MS);
+      }
+      if (!child.succeeded()) {
+        bury();
+      }
+    }
+    ledger.closeGap(last.frames().received());
+    save(last);
+    ledger.recording().warnings().forEach(log);
+  }
+
+  /** Ends the recorder. The folder is removed if the run never began. */
+  void close() throws InterruptedException {
+    stopWatching();
+    child.kill();
+    if (thread == null) {
+      child.awaitExit(END_PATIENCE_MS);
+      writer.discard();
+    }
+  }
+
+  private void hear(Standing standing) {
+    lastNewsNs = System.nanoTime();
+    ledger.note(standing);
+  }
+
+  private void supervise(Supplier<Summary> figures) {
+    long backoffMs = FIRST_BACKOFF_MS;
+    long startedNs = System.nanoTime();
+    long faultsAtNs = startedNs;
+    long faults = 0;
+    try {
+      while (!stop.await(down ? backoffMs : LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) {
+        long nowNs = System.nanoTime();
+        if (down) {
+          restart();
+          startedNs = nowNs;
+          backoffMs = Math.min(2 * backoffMs, LAST_BACKOFF_MS);
+        } else if (child.awaitExit(0)) {
+          log.accept("recording stopped: " + bury() + "; forwarding goes on");
+          backoffMs = nowNs - startedNs > STEADY_NS ? FIRST_BACKOFF_MS : backoffMs;
+        } else if (nowNs - faultsAtNs > FAULTS_EVERY_NS) {
+          faultsAtNs = nowNs;
+          Summary.Faults now = figures.get().faults();
+          if (now.total() != faults) {
+            faults = now.total();
+            child.send(Mail.FAULTS, Json.write(now));
+          }
+        }
+        if (!ledger.recording().equals(saved)) {
+          save(null);
+        }
+        if (inUse == offered) {
+          retired.forEach(Ring::close);
+          retired.clear();
+        }
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private String bury() throws InterruptedException {
+    String cause = child.cause();
+    child.kill();
+    child.awaitExit(END_PATIENCE_MS);
+    ledger.onDeath(cause);
+    down = true;
+    return cause;
+  }
+
+  private void restart() {
+    if (brief == null || !new Disk(writer.run().path()).hasRoom(ROOM_TO_RESTART)) {
+      return;
+    }
+    try {
+      long room = settings.journalQuota() - JournalReader.bytes(writer.run().journalFolder());
+      boolean journalled = room > 0 && ledger.recording().journalStoppedAfter() < 0;
+      RecorderProcess next = new RecorderProcess(writer.run(), journalled, this::hear);
+      Brief again = new Brief(brief.folder(), settings, brief.setup(), brief.epochNs(), room);
+      next.send(Mail.BRIEF, Json.write(again));
+      synchronized (this) {
+        // It may have been announced to the last recorder, and not yet applied.
+        if (!lastInstruction.isEmpty()) {
+          next.send(Mail.INSTRUCTION, lastInstruction);
+        }
+        retired.add(child.ring);
+        child = next;
+      }
+      offered = next.ring;
+      down = false;
+      log.accept("recording again");
+    } catch (IOException | RuntimeException problem) {
+      log.accept("cannot restart the recorder yet: " + RunWriter.cause(problem));
+    }
+  }
+
+  private void save(@Nullable Summary last) {
+    Recording recording = ledger.recording();
+    try {
+      writer.write(brief == null ? 0 : brief.epochNs(), recording, last);
+      saved = recording;
+    } catch (IOException problem) {
+      // While the run goes on, it is tried again at the next look.
+      if (last != null) {
+        log.accept("cannot write " + writer.run().infoFile() + ": " + RunWriter.cause(problem));
+      }
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package dev.weir.internal.record.recorder;
+
+import dev.weir.internal.condition.Cause;
+import dev.weir.internal.engine.FlowView;
+import dev.weir.internal.engine.Observer;
+import dev.weir.internal.engine.link.Place;
+import dev.weir.internal.packet.FramePool;
+import java.util.function.IntUnaryOperator;
+import org.agrona.MutableDirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The packet thread's end of a recording. It copies what the engine does into messages, and never
+ * waits or allocates: what does not fit is left out, and a gap is sent in its place.
+ */
+public final class Tap implements Observer {
+  private static final int DESCRIBED_SLOTS = 1 << 14;
+  private static final int ERA_SHIFT = 44;
+
+  private final FramePool pool;
+  private final int snapLength;
+  private final IntUnaryOperator knownLength;
+
+  // Which captured flows the recorder has been told of since the last gap, by their low bits.
+  private final long[] described = new long[DESCRIBED_SLOTS];
+  private long era;
+
+  private Outlet outlet;
+  private MutableDirectBuffer buffer;
+  private long received;
+
+  private boolean inGap;
+  private boolean inputsLost;
+
+  /** {@code knownLength} gives how many of a frame's bytes are real, and so may be captured. */
+  Tap(FramePool pool, int snapLength, IntUnaryOperator knownLength, Outlet outlet) {
+    this.pool = pool;
+    this.snapLength = snapLength;
+    this.knownLength = knownLength;
+    this.outlet = outlet;
+    buffer = outlet.buffer();
+  }
+
+  /** Goes on with another recorder, which has missed everything so far. */
+  void switchTo(Outlet other) {
+    outlet = other;
+    buffer = other.buffer();
+    inGap = true;
+    inputsLost = true;
+  }
+
+  boolean inGap() {
+    return inGap;
+  }
+
+  /** The instruction with this number has been applied. */
+  void onChange(long instruction, long atNs) {
+    int at = claim(Message.CHANGE, 0, instruction, atNs);
+    inputsLost |= at < 0;
+    if (at >= 0) {
+      outlet.commit(at);
+    }
+  }
+
+  /** Notes the engine's digest at its present time. */
+  void checkpoint(long nowNs, long digest) {
+    int at = claim(Message.CHECKPOINT, Long.BYTES, received, nowNs);
+    if (at >= 0) {
+      buffer.putLong(at + Message.FIELDS, digest);
+
+      outlet.commit(at);
+    }
+  }
+
+  @Override
+  public void onFlow(FlowView flow, long nowNs) {
+    String profile = flow.profile();
+    int keyBytes = Message.KEY_WORDS * Long.BYTES;
+    int at = claim(Message.FLOW, keyBytes + textBytes(profile), 0, flow.startNs());
+    if (at < 0) {
+      return;
+    }
+    buffer.putLong(at + Message.FLOW_NUMBER, flow.number());
+    buffer.putByte(at + Message.UP_SIDE, (byte) flow.upSide());
+    buffer.putByte(at + Message.FLAG, (byte) (flow.captured() ? 1 : 0));
+    for (int word = 0; word < Message.KEY_WORDS; word++) {
+      buffer.putLong(at + Message.FIELDS + word * Long.BYTES, flow.key().word(word));
+    }
+    putText(at + Message.PROFILE, profile);
+    outlet.commit(at);
+    described[slot(flow)] = stamp(flow);
+  }
+
+  @Override
+  public void onFlowEnd(FlowView flow, long nowNs) {
+    int at = flow.captured() ? claim(Message.FLOW_END, 0, 0, nowNs) : -1;
+    if (at >= 0) {
+      buffer.putLong(at + Message.FLOW_NUMBER, flow.number());
+      outlet.commit(at);
+    }
+  }
+
+  @Override
+  public void onArrival(int frame, long number, @Nullable FlowView flow, int side, long nowNs) {
+    FlowView wanted = flow != null && flow.captured() ? flow : null;
+    if (wanted != null && (inGap || described[slot(wanted)] != stamp(wanted))) {
+      onFlow(wanted, nowNs);
+    }
+    int captured = wanted == null ? 0 : capturedLength(frame);
+    int kept = Math.max(captured, Math.min(pool.length(frame), FramePool.HEAD_BYTES));
+    int at = claim(Message.ARRIVAL, kept, number, nowNs);
+    received = number;
+    inputsLost |= at < 0;
+    if (at >= 0) {
+      putFrame(at, frame, wanted, side, 0);
+      buffer.putInt(at + Message.CAPTURED, captured);
+      pool.read(frame, 0, buffer, at + Message.FIELDS, kept);
+      outlet.commit(at);
+    }
+  }
+
+  @Override
+  public void onDeparture(
+      int frame, long number, @Nullable FlowView flow, int side, int marks, long nowNs) {
+
+    if (flow == null || !flow.captured()) {
+      return;
+    }
+    int captured = capturedLength(frame);
+    int at = claim(Message.DEPARTURE, captured, number, nowNs);
+    if (at >= 0) {
+      putFrame(at, frame, flow, side, marks);
+      buffer.putInt(at + Message.CAPTURED, captured);
+      pool.read(frame, 0, buffer, at + Message.FIELDS, captured);
+      outlet.commit(at);
+    }
+  }
+
+  @Override
+  public void onDrop(
+      int frame,
+      long number,
+      @Nullable FlowView flow,
+      @Nullable Place place,
+      Cause cause,
+      int marks,
+      long nowNs) {
+
+    if (flow == null || !flow.captured()) {
+      return;
+    }
+    String hop = place == null ? null : place.hop();
+    int at = claim(Message.DROP, textBytes(hop), number, nowNs);
+    if (at >= 0) {
+      putFrame(at, frame, flow, 0, marks);
+      buffer.putInt(at + Message.EVENT, place == null ? 0 : place.eventBehind(cause));
+      buffer.putByte(at + Message.CAUSE, (byte) cause.ordinal());
+      putText(at + Message.FIELDS, hop);
+      outlet.commit(at);
+    }
+  }
+
+  @Override
+  public void onAbsorbed(int frame, long number, FlowView flow, Place place, long nowNs) {
+
+    int at = flow.captured() ? claim(Message.ABSORBED, 0, number, nowNs) : -1;
+    if (at >= 0) {
+      putFrame(at, frame, flow, 0, 0);
+      outlet.commit(at);
+    }
+  }
+
+  private int capturedLength(int frame) {
+    return Math.min(snapLength, knownLength.applyAsInt(frame));
+  }
+
+  private int claim(int type, int extraBytes, long number, long timeNs) {
+    if (inGap && !endGap()) {
+      return -1;
+    }
+    int at = outlet.claim(type, Message.FIELDS + extraBytes);
+    if (at < 0) {
+      inGap = true;
+      return -1;
+    }
+    buffer.putLong(at + Message.NUMBER, number);
+    buffer.putLong(at + Message.TIME, timeNs);
+    return at;
+  }
+
+  private boolean endGap() {
+    int at = outlet.claim(Message.GAP, Message.FIELDS);
+    if (at < 0) {
+      return false;
+    }
+    buffer.putLong(at + Message.NUMBER, received);
+    buffer.putByte(at + Message.FLAG, (byte) (inputsLost ? 1 : 0));
+    outlet.commit(at);
+    inGap = false;
+    inputsLost = false;
+    era++;
+    return true;
+  }
+
+  private void putFrame(int at, int frame, @Nullable FlowView captured, int side, int marks) {
+    buffer.putLong(at + Message.FLOW_NUMBER, captured == null ? 0 : captured.number());
+    buffer.putInt(at + Message.HANDLE, frame);
+    buffer.putInt(at + Message.LENGTH, pool.length(frame));
+    buffer.putByte(at + Message.SIDE, (byte) side);
+    buffer.putByte(at + Message.UP_SIDE, (byte) (captured == null ? 0 : captured.upSide()));
+    buffer.putByte(at + Message.MARKS, (byte) marks);
+  }
+
+  private static int textBytes(@Nullable String text) {
+    return text == null ? 0 : text.length() * Character.BYTES;
+  }
+
+  private void putText(int at, @Nullable String text) {
+    for (int index = 0; text != null && index < text.length(); index++) {
+      buffer.putChar(at + index * Character.BYTES, text.charAt(index));
+    }
+  }
+
+  private static int slot(FlowView flow) {
+    return (int) flow.number() & (DESCRIBED_SLOTS - 1);
+  }
+
+  private long stamp(FlowView flow) {
+    return era << ERA_SHIFT ^ flow.number();
+  }
+}
