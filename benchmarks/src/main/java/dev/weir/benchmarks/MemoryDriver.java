@@ -1,0 +1,120 @@
+package dev.weir.benchmarks;
+
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.config.ConditionsReader;
+import dev.weir.internal.engine.Capacities;
+import dev.weir.internal.engine.Change;
+import dev.weir.internal.engine.Egress;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Observer;
+import dev.weir.internal.engine.Summary;
+import dev.weir.internal.linux.Libpcap;
+import dev.weir.internal.linux.Native;
+import dev.weir.internal.live.loop.PollLoop;
+import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.packet.FreeList;
+import dev.weir.internal.packet.PoolLayout;
+import dev.weir.internal.packet.Side;
+import dev.weir.internal.profile.Scenario;
+import java.security.SecureRandom;
+import java.util.SplittableRandom;
+
+/**
+ * Drives an engine as the poll loop does, with frames in a pool mapped as a live one is. Engine
+ * time is virtual, at ten million frames a second, so that the work per frame and the number of
+ * frames held are the same on every machine. One thread only.
+ */
+public final class MemoryDriver implements Egress, AutoCloseable {
+  public static final int BURST = PollLoop.BATCH;
+
+  private static final long BURST_NS = 100L * BURST;
+  private static final int TIMERS_PER_BURST = 4 * BURST;
+
+  private final FramePool pool;
+  private final Engine engine;
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final int[] received = new int[BURST];
+  private final int[] leaving = new int[2 * BURST];
+  private int leavingCount;
+  private long departed;
+  private long nowNs;
+  private int nextFlow;
+
+  /** An engine under a profile's text. */
+  public MemoryDriver(String profile, int maxFlows, long memoryBytes) {
+    PoolLayout layout = PoolLayout.ofMemory(memoryBytes);
+    long address = Native.shim().map(layout.bytes());
+    if (address < 0) {
+      throw new IllegalStateException("cannot map the pool: " + Native.describe(address));
+    }
+    pool = new FramePool(layout, address, new FreeList(layout.segments()));
+    Capacities capacities = new Capacities(maxFlows, layout.segments() - 4 * BURST);
+    engine = new Engine(pool, capacities, this, Observer.NONE, new SecureRandom().nextLong());
+    engine.reserve();
+    Scenario scenario =
+        ConditionsReader.read(Conditions.ofText("work", profile), Libpcap.compiler()).scenario();
+    engine.apply(engine.prepare(new Change.Apply(scenario)), 0);
+  }
+
+  /** One burst of the {@link Workload} over so many flows. */
+  public void burst(int flows) {
+    for (int index = 0; index < BURST / 2; index++) {
+      int flow = (int) ((random.nextLong() >>> 32) * flows >>> 32);
+      received[index] = UdpFrames.allocate(pool, flow);
+      received[index + BURST / 2] = UdpFrames.allocate(pool, flow);
+    }
+    cycle();
+  }
+
+  /** One burst of frames that each open a flow, counting up from flow 0. */
+  public void burstOfNewFlows() {
+    for (int index = 0; index < BURST; index++) {
+      received[index] = UdpFrames.allocate(pool, nextFlow++ & 0xff_ffff);
+    }
+    cycle();
+  }
+
+  private void cycle() {
+    nowNs += BURST_NS;
+    for (int frame : received) {
+      engine.accept(frame, Side.CLIENT, nowNs);
+    }
+    engine.advance(nowNs, TIMERS_PER_BURST);
+    transmit();
+  }
+
+  @Override
+  public void onDeparture(int frame, int side, long dueNs) {
+    if (leavingCount == leaving.length) {
+      transmit();
+    }
+    leaving[leavingCount++] = frame;
+  }
+
+  private void transmit() {
+    for (int index = 0; index < leavingCount; index++) {
+      pool.free(leaving[index]);
+    }
+    departed += leavingCount;
+    leavingCount = 0;
+  }
+
+  /** How many frames have come out. */
+  public long departed() {
+    return departed;
+  }
+
+  /** The engine's own account, which must agree with what came out. */
+  public Summary summary() {
+    Summary summary = engine.summary(Summary.Driver.virtual("memory"));
+    if (!summary.valid() || summary.frames().sent() != departed) {
+      throw new IllegalStateException(departed + " frames came out, but the engine has " + summary);
+    }
+    return summary;
+  }
+
+  @Override
+  public void close() {
+    Native.shim().unmap(pool.address(), pool.layout().bytes());
+  }
+}
