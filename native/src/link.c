@@ -10,9 +10,9 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-/* A routing socket, which also serves for ioctls in the namespace that it was opened in. */
-int weir_netlink_open(int groups) {
-  int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
+/* A netlink socket, which also serves for ioctls in the namespace that it was opened in. */
+int weir_netlink_open(int protocol, int groups) {
+  int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, protocol);
   if (fd < 0) {
     return -errno;
   }

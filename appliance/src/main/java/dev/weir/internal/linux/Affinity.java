@@ -53,7 +53,7 @@ public final class Affinity {
   }
 
   /** Reads the kernel's list form, such as {@code 2-3,6}. */
-  static BitSet parseList(String list) {
+  public static BitSet parseList(String list) {
     BitSet cpus = new BitSet();
     for (String range : list.strip().split(",")) {
       if (!range.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.weir.internal.linux;
 
+import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +13,7 @@ public final class KernelFiles {
   /** A file's text without the space around it. */
   public static Optional<String> text(Path file) {
     try {
-      return Optional.of(Files.readString(file).strip());
+      return Optional.of(Files.readString(file, StandardCharsets.ISO_8859_1).strip());
     } catch (IOException hidden) {
       return Optional.empty();
     }

@@ -28,7 +28,7 @@ public interface Shim {
 
   int await(long fds, int count, long timeoutNs);
 
-  int netlinkOpen(int groups);
+  int netlinkOpen(int protocol, int groups);
 
   int netlinkSend(int fd, @In byte[] message, int bytes);
 

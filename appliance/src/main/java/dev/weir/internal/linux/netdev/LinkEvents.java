@@ -4,7 +4,7 @@ package dev.weir.internal.linux.netdev;
 public final class LinkEvents implements AutoCloseable {
   private static final int RTMGRP_LINK = 1;
 
-  private final Netlink netlink = new Netlink(RTMGRP_LINK);
+  private final Netlink netlink = new Netlink(Netlink.ROUTE, RTMGRP_LINK);
 
   public int fd() {
     return netlink.fd();

@@ -1,5 +1,6 @@
 package dev.weir.internal.linux.netdev;
 
+import java.util.Arrays;
 import dev.weir.internal.linux.Native;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -57,7 +58,7 @@ public final class Links implements AutoCloseable {
   private static final int CHANNELS_RX = 5;
   private static final int CHANNELS_COMBINED = 8;
 
-  private final Netlink netlink = new Netlink(0);
+  private final Netlink netlink = new Netlink(Netlink.ROUTE, 0);
 
   /** Every interface. */
   public List<Link> all() {
@@ -75,9 +76,7 @@ public final class Links implements AutoCloseable {
     if (bytes.length == 0 || bytes.length > MAX_NAME_BYTES) {
       return Optional.empty();
     }
-    int attributeBytes = Integer.BYTES + bytes.length + 1;
-    ByteBuffer request = Netlink.body(IFINFOMSG_BYTES + attributeBytes).position(IFINFOMSG_BYTES);
-    request.putShort((short) attributeBytes).putShort((short) IFLA_IFNAME).put(bytes);
+    ByteBuffer request = Netlink.body(IFINFOMSG_BYTES, IFLA_IFNAME, Arrays.copyOf(bytes, bytes.length + 1));
     List<Link> found = new ArrayList<>();
     int result = netlink.ask(RTM_GETLINK, false, request, body -> found.add(parse(body)));
     if (result != -Native.ENODEV) {

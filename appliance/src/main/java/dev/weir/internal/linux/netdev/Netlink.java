@@ -10,9 +10,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.agrona.BitUtil;
 
-/** A routing socket and the framing of its messages (RFC 3549). One thread at a time. */
+/** A netlink socket and the framing of its messages (RFC 3549). One thread at a time. */
 final class Netlink implements AutoCloseable {
-  private static final int HEADER_BYTES = 16;
+  static final int ROUTE = 0;
+static final int GENERIC = 16;
+
+private static final int HEADER_BYTES = 16;
   private static final int ATTRIBUTE_HEADER_BYTES = 4;
   private static final int ATTRIBUTE_TYPE_MASK = 0x3fff;
   private static final int ALIGNMENT = 4;
@@ -26,8 +29,8 @@ final class Netlink implements AutoCloseable {
   private final int fd;
 
   /** A socket in the calling thread's namespace that hears the given multicast groups. */
-  Netlink(int groups) {
-    fd = Native.check(shim.netlinkOpen(groups), "open a netlink socket");
+  Netlink(int protocol, int groups) {
+    fd = Native.check(shim.netlinkOpen(protocol, groups), "open a netlink socket");
   }
 
   int fd() {
@@ -37,6 +40,13 @@ final class Netlink implements AutoCloseable {
   /** An empty message body. */
   static ByteBuffer body(int bytes) {
     return ByteBuffer.allocate(BitUtil.align(bytes, ALIGNMENT)).order(ByteOrder.nativeOrder());
+  }
+
+  /** A body with an empty header and one attribute. */
+  static ByteBuffer body(int headerBytes, int attribute, byte[] value) {
+    int attributeBytes = ATTRIBUTE_HEADER_BYTES + value.length;
+    ByteBuffer body = body(headerBytes + attributeBytes).position(headerBytes);
+    return body.putShort((short) attributeBytes).putShort((short) attribute).put(value);
   }
 
   /** Sends a request and gives each answer's body to the reader; returns 0 or a negative errno. */

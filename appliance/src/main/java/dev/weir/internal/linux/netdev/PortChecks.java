@@ -43,7 +43,7 @@ public final class PortChecks {
   }
 
   /** How the host uses a port, itself or through a bridge, bond or VLAN on top of it. */
-  private static Optional<String> hostUse(Links links, Link port) {
+  public static Optional<String> hostUse(Links links, Link port) {
     Optional<String> use = ownUse(links, port);
     for (Link upper : links.all()) {
       boolean onTop =

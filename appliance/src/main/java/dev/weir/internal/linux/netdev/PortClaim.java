@@ -1,5 +1,9 @@
 package dev.weir.internal.linux.netdev;
 
+import java.util.List;
+import java.util.regex.Pattern;
+import java.nio.file.Path;
+import dev.weir.internal.linux.KernelFiles;
 import dev.weir.internal.linux.Native;
 import dev.weir.internal.linux.Resources;
 import dev.weir.internal.linux.Shim;
@@ -10,7 +14,9 @@ import dev.weir.internal.packet.FailureException;
  * restores it. The lock and promiscuous mode also end when the process is killed.
  */
 public final class PortClaim implements AutoCloseable {
-  private final Shim shim = Native.shim();
+  private static final Pattern LOCK = Pattern.compile("@weir/port/([0-9]{1,9})\\b");
+
+private final Shim shim = Native.shim();
   private final Resources resources = new Resources();
   private final Links links;
   private final Link link;
@@ -38,6 +44,12 @@ public final class PortClaim implements AutoCloseable {
       resources.close();
       throw problem;
     }
+  }
+
+  /** The interfaces of the calling thread's namespace that any bridge has claimed. */
+  public static List<Integer> claimedIndexes() {
+    String sockets = KernelFiles.text(Path.of("/proc/thread-self/net/unix")).orElse("");
+    return LOCK.matcher(sockets).results().map(lock -> Integer.valueOf(lock.group(1))).toList();
   }
 
   /** The interface as it was found. */
