@@ -35,7 +35,10 @@ final class DoctorCommand implements Callable<Integer> {
   @Option(names = "--server", paramLabel = "PORT", description = "The port to face the servers.")
   private @Nullable String server;
 
-  @Option(names = "--io", paramLabel = "DRIVER", description = "auto (default), xdp, packet or dpdk.")
+  @Option(
+      names = "--io",
+      paramLabel = "DRIVER",
+      description = "auto (default), xdp, packet or dpdk.")
   private Io io = Io.AUTO;
 
   @Option(names = "--memory", paramLabel = "SIZE", description = "As for bridge (default: 256MiB).")

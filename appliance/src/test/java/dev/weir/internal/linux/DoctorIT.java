@@ -45,7 +45,9 @@ class DoctorIT {
     try (Cables cables = new Cables(1500)) {
       cables.middle.ip("address add 10.83.9.1/24 dev right");
       String[] withoutRaw = {"setpriv", "--bounding-set=-net_raw"};
-      String[] withoutLock = {"prlimit", "--memlock=1048576", "setpriv", "--bounding-set=-ipc_lock"};
+      String[] withoutLock = {
+        "prlimit", "--memlock=1048576", "setpriv", "--bounding-set=-ipc_lock"
+      };
       Job ports = doctor(cables, withoutRaw, "--client lift --server right");
       Job memlock = doctor(cables, withoutLock, "--io xdp --cpu 4000");
 
@@ -65,12 +67,17 @@ class DoctorIT {
   @Test
   void itSparesARunningBridgeAndNeedsNoExecutableTempDirectory() {
     String[] noexec = {
-      "unshare", "--mount", "sh", "-c",
-      "mount -t tmpfs -o noexec none /mnt && cd /mnt && WEIR_JAVA_OPTS=-Djava.io.tmpdir=/mnt exec \"$@\"", "sh"
+      "unshare",
+      "--mount",
+      "sh",
+      "-c",
+      "mount -t tmpfs -o noexec none /mnt && cd /mnt && WEIR_JAVA_OPTS=-Djava.io.tmpdir=/mnt exec \"$@\"",
+      "sh"
     };
     try (Cables cables = new Cables(1500);
         Pump pump = new Pump(cables, Io.XDP)) {
-      Diagnosis busy = read(doctor(cables, noexec, "--client left --server right --json").await().succeeded());
+      Diagnosis busy =
+          read(doctor(cables, noexec, "--client left --server right --json").await().succeeded());
       assertThat(finding(busy, "left", "port").found()).isEqualTo("a bridge is running on it");
       assertThat(busy.timing().cpu()).isNull();
       assertThat(pump.log).isEmpty();

@@ -18,7 +18,10 @@ record CpuChecks(Path root, Findings host) {
   void run(int cpu, int usableCpus) {
     BitSet isolated = Affinity.parseList(read("cpu/isolated"));
     if (usableCpus < 2 && !isolated.get(cpu)) {
-      host.warn("cpus", "one CPU, which the packet thread must share", "give Weir two, or use --idle backoff");
+      host.warn(
+          "cpus",
+          "one CPU, which the packet thread must share",
+          "give Weir two, or use --idle backoff");
     } else {
       host.ok("cpus", usableCpus + " usable; the packet thread takes CPU " + cpu);
     }
@@ -26,11 +29,15 @@ record CpuChecks(Path root, Findings host) {
     core.set(cpu);
     String list = core.toString().replaceAll("[{} ]", "");
     core.andNot(isolated);
-    String isolate = "for the best timing, boot with isolcpus=%s nohz_full=%1$s rcu_nocbs=%1$s".formatted(list);
+    String isolate =
+        "for the best timing, boot with isolcpus=%s nohz_full=%1$s rcu_nocbs=%1$s".formatted(list);
     if (core.get(cpu)) {
       host.warn("isolation", "other tasks may run on CPU " + cpu, isolate);
     } else if (!core.isEmpty()) {
-      host.warn("isolation", "CPU " + cpu + " shares its core with busy CPU " + core.nextSetBit(0), isolate);
+      host.warn(
+          "isolation",
+          "CPU " + cpu + " shares its core with busy CPU " + core.nextSetBit(0),
+          isolate);
     } else {
       host.ok("isolation", "CPU " + cpu + " is isolated");
     }
@@ -38,7 +45,10 @@ record CpuChecks(Path root, Findings host) {
     if (governor.isEmpty() || governor.equals("performance")) {
       host.ok("governor", governor.isEmpty() ? "none, as in a virtual machine" : governor);
     } else {
-      host.warn("governor", governor + ", which varies the CPU's speed", "cpupower -c " + cpu + " frequency-set -g performance");
+      host.warn(
+          "governor",
+          governor + ", which varies the CPU's speed",
+          "cpupower -c " + cpu + " frequency-set -g performance");
     }
     String clock = read("clocksource/clocksource0/current_clocksource");
     if (SLOW_CLOCKS.contains(clock)) {
@@ -58,7 +68,10 @@ record CpuChecks(Path root, Findings host) {
                 noise.wakeLateP99Ns() / 1000,
                 noise.cpu() == null ? "; measured unpinned, to spare the running bridge" : "");
     if (noise.longestPauseNs() > TOLERABLE_PAUSE_NS) {
-      host.warn("timing", found, "frames can be that late: stop other work, isolate the CPU, prefer hardware to a virtual machine");
+      host.warn(
+          "timing",
+          found,
+          "frames can be that late: stop other work, isolate the CPU, prefer hardware to a virtual machine");
     } else {
       host.ok("timing", found);
     }

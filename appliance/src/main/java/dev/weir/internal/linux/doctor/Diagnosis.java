@@ -12,4 +12,5 @@ import org.jspecify.annotations.Nullable;
  * @param checks every finding
  * @param timing the host's timing noise; null if it could not be measured
  */
-public record Diagnosis(boolean ok, @Nullable Io io, List<Finding> checks, @Nullable TimingNoise timing) {}
+public record Diagnosis(
+    boolean ok, @Nullable Io io, List<Finding> checks, @Nullable TimingNoise timing) {}

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param ports the client and the server port, or none to look at the host alone
  * @param cpu the packet thread's CPU, or null for the default
  */
-public record Doctor(List<String> ports, Io io, long memoryBytes, @Nullable Integer cpu, boolean force) {
+public record Doctor(
+    List<String> ports, Io io, long memoryBytes, @Nullable Integer cpu, boolean force) {
   private static final Path ROOT = Path.of("/");
 
   /** Runs every check, which takes about a second. */
@@ -59,7 +60,10 @@ public record Doctor(List<String> ports, Io io, long memoryBytes, @Nullable Inte
       Libpcap.compiler().compile("tcp");
       host.ok("libraries", "Weir's own and libpcap load");
     } catch (FailureException missing) {
-      host.warn("libraries", "libpcap does not load, so `match` will not work", "install libpcap0.8 (Debian, Ubuntu) or libpcap");
+      host.warn(
+          "libraries",
+          "libpcap does not load, so `match` will not work",
+          "install libpcap0.8 (Debian, Ubuntu) or libpcap");
     }
   }
 

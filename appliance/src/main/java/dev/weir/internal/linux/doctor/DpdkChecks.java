@@ -28,7 +28,11 @@ record DpdkChecks(Path root, Findings host) {
     }
     List<String> ports = doctor.ports();
     try (Links links = new Links()) {
-      check(ports.isEmpty() ? List.of() : DpdkWire.check(links, ports.get(0), ports.get(1), doctor.force()), doctor.memoryBytes());
+      check(
+          ports.isEmpty()
+              ? List.of()
+              : DpdkWire.check(links, ports.get(0), ports.get(1), doctor.force()),
+          doctor.memoryBytes());
     } catch (IllegalArgumentException refused) {
       host.refusal("ports", refused);
     }
@@ -45,7 +49,12 @@ record DpdkChecks(Path root, Findings host) {
       host.ok("hugepages", "virtual devices need none");
     } else {
       long pages = (memoryBytes + EAL_BYTES - 1) / Math.max(pageBytes, 2 << 20) + 1;
-      host.problem(cards, "hugepages", free + ", too few for a card", "sysctl vm.nr_hugepages=" + (meminfo("HugePages_Total:") - meminfo("HugePages_Free:") + pages));
+      host.problem(
+          cards,
+          "hugepages",
+          free + ", too few for a card",
+          "sysctl vm.nr_hugepages="
+              + (meminfo("HugePages_Total:") - meminfo("HugePages_Free:") + pages));
     }
     for (Device device : devices) {
       if (device.isPci()) {
@@ -65,11 +74,18 @@ record DpdkChecks(Path root, Findings host) {
     } else if (driver.startsWith("mlx")) {
       findings.ok("driver", driver + ", which DPDK shares with the kernel");
     } else if (group.isEmpty()) {
-      findings.fail("driver", "the card has no IOMMU, which vfio-pci needs", "enable VT-d or AMD-Vi in the firmware, and boot with intel_iommu=on iommu=pt");
+      findings.fail(
+          "driver",
+          "the card has no IOMMU, which vfio-pci needs",
+          "enable VT-d or AMD-Vi in the firmware, and boot with intel_iommu=on iommu=pt");
     } else if (!driver.equals("vfio-pci")) {
-      findings.fail("driver", driver.isEmpty() ? "bound to no driver" : "bound to " + driver, "modprobe vfio-pci; dpdk-devbind.py -b vfio-pci " + address);
+      findings.fail(
+          "driver",
+          driver.isEmpty() ? "bound to no driver" : "bound to " + driver,
+          "modprobe vfio-pci; dpdk-devbind.py -b vfio-pci " + address);
     } else if (!Files.isWritable(root.resolve("dev/vfio").resolve(group))) {
-      findings.fail("driver", "cannot open /dev/vfio/" + group, "run as root, or give this user that file");
+      findings.fail(
+          "driver", "cannot open /dev/vfio/" + group, "run as root, or give this user that file");
     } else {
       findings.ok("driver", "vfio-pci, IOMMU group " + group);
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param found what was seen
  * @param fix what to do; null when all is well
  */
-public record Finding(String subject, String check, Status status, String found, @Nullable String fix) {
+public record Finding(
+    String subject, String check, Status status, String found, @Nullable String fix) {
   /** The subject of findings that concern no port. */
   public static final String HOST = "host";
 

@@ -18,7 +18,8 @@ record Findings(String subject, List<Finding> all) {
 
   /** A failure if {@code fatal}, else a warning. */
   void problem(boolean fatal, String check, String found, String fix) {
-    all.add(new Finding(subject, check, fatal ? Finding.Status.FAIL : Finding.Status.WARN, found, fix));
+    all.add(
+        new Finding(subject, check, fatal ? Finding.Status.FAIL : Finding.Status.WARN, found, fix));
   }
 
   /** A failure from the "cause; fix" with which a bridge would refuse to start. */

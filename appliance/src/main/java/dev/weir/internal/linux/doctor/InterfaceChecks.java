@@ -59,10 +59,13 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
     if (free.size() < 2) {
       host.warn(
           "ports",
-          "a bridge needs two Ethernet interfaces without an address, and there " + (free.isEmpty() ? "is none" : "is only " + free.get(0)),
+          "a bridge needs two Ethernet interfaces without an address, and there "
+              + (free.isEmpty() ? "is none" : "is only " + free.get(0)),
           "add a NIC, or use `weir lab`, which makes its own");
     } else {
-      host.ok("ports", "free: " + String.join(", ", free) + " (examine two with --client and --server)");
+      host.ok(
+          "ports",
+          "free: " + String.join(", ", free) + " (examine two with --client and --server)");
     }
   }
 
@@ -71,9 +74,16 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
     if (PortClaim.claimedIndexes().contains(port.index())) {
       findings.warn("port", "a bridge is running on it", "stop that one before starting another");
     } else if (port.hasXdp()) {
-      findings.problem(!force, "port", "it has another XDP program", "end its owner, or run `ip link set " + name + " xdp off`");
+      findings.problem(
+          !force,
+          "port",
+          "it has another XDP program",
+          "end its owner, or run `ip link set " + name + " xdp off`");
     } else if (port.master() != 0) {
-      findings.warn("port", "it is part of a kernel bridge or bond, which may forward its frames too", "unless that is Weir's fail-open bridge: ip link set " + name + " nomaster");
+      findings.warn(
+          "port",
+          "it is part of a kernel bridge or bond, which may forward its frames too",
+          "unless that is Weir's fail-open bridge: ip link set " + name + " nomaster");
     } else if (!port.enabled()) {
       findings.ok("port", "down; a bridge will set it up");
     } else if (!port.carrier()) {
@@ -90,11 +100,20 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
     if (io == Io.PACKET) {
       findings.ok("driver", driver + ", through AF_PACKET");
     } else if (lack.isPresent()) {
-      findings.problem(io == Io.XDP, "driver", driver + " " + lack.get(), "use AF_PACKET, which is slower, or a NIC with native XDP (ice, i40e, ixgbe, igc, mlx5)");
+      findings.problem(
+          io == Io.XDP,
+          "driver",
+          driver + " " + lack.get(),
+          "use AF_PACKET, which is slower, or a NIC with native XDP (ice, i40e, ixgbe, igc, mlx5)");
     } else if (support.isEmpty()) {
-      findings.warn("driver", driver + ", whose XDP modes this kernel cannot be asked for", "see the mode that `weir bridge` prints, or use Linux 6.3 or later");
+      findings.warn(
+          "driver",
+          driver + ", whose XDP modes this kernel cannot be asked for",
+          "see the mode that `weir bridge` prints, or use Linux 6.3 or later");
     } else {
-      findings.ok("driver", driver + ": native XDP, " + (support.get().zeroCopy() ? "zero-copy" : "copy mode"));
+      findings.ok(
+          "driver",
+          driver + ": native XDP, " + (support.get().zeroCopy() ? "zero-copy" : "copy mode"));
     }
   }
 
@@ -112,7 +131,10 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
   private void checkQueues(Link port, Findings findings, boolean xdp) {
     int queues = links.queues(port);
     if (xdp && queues > MANY_QUEUES) {
-      findings.warn("queues", queues + " receive queues, all polled by one thread, each with a smaller ring", "ethtool -L " + port.name() + " combined 1");
+      findings.warn(
+          "queues",
+          queues + " receive queues, all polled by one thread, each with a smaller ring",
+          "ethtool -L " + port.name() + " combined 1");
     } else {
       findings.ok("queues", queues + " for receiving");
     }
@@ -121,11 +143,16 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
   private void checkOffloads(Link port, Findings findings, boolean xdp) {
     int offloads = links.offloads(port);
     if (port.isVeth()) {
-      findings.ok("offloads", xdp
+      findings.ok(
+          "offloads",
+          xdp
               ? "checksums are completed; a peer with VLAN interfaces needs `ethtool -K PEER txvlan off`"
               : "checksums are completed, merged frames cut up and VLAN tags put back");
     } else if (!xdp && (offloads & Links.LRO) != 0) {
-      findings.warn("offloads", "LRO merges frames, and loses some of their headers' detail", "ethtool -K " + port.name() + " lro off");
+      findings.warn(
+          "offloads",
+          "LRO merges frames, and loses some of their headers' detail",
+          "ethtool -K " + port.name() + " lro off");
     } else if (xdp && (offloads & (Links.LRO | Links.RX_VLAN)) != 0) {
       findings.ok("offloads", "VLAN stripping and LRO will be off while a bridge runs");
     } else {
@@ -140,7 +167,10 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
     if (disabled || noAddress) {
       findings.ok("silence", "this host sends nothing of its own there");
     } else {
-      findings.warn("silence", "this host's own IPv6 speaks on the link", "sysctl net/ipv6/conf/" + port.name() + "/disable_ipv6=1");
+      findings.warn(
+          "silence",
+          "this host's own IPv6 speaks on the link",
+          "sysctl net/ipv6/conf/" + port.name() + "/disable_ipv6=1");
     }
   }
 
@@ -155,7 +185,11 @@ record InterfaceChecks(Links links, Findings host, Io io, boolean force) {
     if (client.mtu() == server.mtu()) {
       host.ok("mtu", larger + " on both ports");
     } else {
-      host.warn("mtu", "%s has %d and %s %d, so long frames cannot cross".formatted(client.name(), client.mtu(), server.name(), server.mtu()), "ip link set " + smaller.name() + " mtu " + larger);
+      host.warn(
+          "mtu",
+          "%s has %d and %s %d, so long frames cannot cross"
+              .formatted(client.name(), client.mtu(), server.name(), server.mtu()),
+          "ip link set " + smaller.name() + " mtu " + larger);
     }
   }
 }

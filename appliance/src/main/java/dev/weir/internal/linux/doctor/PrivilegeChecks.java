@@ -26,7 +26,11 @@ record PrivilegeChecks(Findings host, Io io) {
       return false;
     }
     if (!opens(shim.xskOpen())) {
-      host.problem(io == Io.XDP, "privileges", "this kernel or sandbox has no AF_XDP", "use a kernel with CONFIG_XDP_SOCKETS, or --io packet");
+      host.problem(
+          io == Io.XDP,
+          "privileges",
+          "this kernel or sandbox has no AF_XDP",
+          "use a kernel with CONFIG_XDP_SOCKETS, or --io packet");
       return false;
     }
     if (!opens(shim.xdpMap(1)) || !has(CAP_NET_ADMIN)) {
@@ -52,7 +56,8 @@ record PrivilegeChecks(Findings host, Io io) {
           io == Io.XDP,
           "memlock",
           "%d MiB, and AF_XDP locks the whole pool".formatted(Long.parseLong(limit) >> 20),
-          "grant CAP_IPC_LOCK, or set `ulimit -l %d` (LimitMEMLOCK= in a unit)".formatted(bytes >> 10));
+          "grant CAP_IPC_LOCK, or set `ulimit -l %d` (LimitMEMLOCK= in a unit)"
+              .formatted(bytes >> 10));
       return false;
     }
     return true;

@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param wakeLateP99Ns that time's 99th percentile
  */
 public record TimingNoise(
-    @Nullable Integer cpu, long pausesPerSecond, long longestPauseNs, long wakeLateP50Ns, long wakeLateP99Ns) {
+    @Nullable Integer cpu,
+    long pausesPerSecond,
+    long longestPauseNs,
+    long wakeLateP50Ns,
+    long wakeLateP99Ns) {
   private static final long PAUSE_NS = TimeUnit.MICROSECONDS.toNanos(10);
   private static final long SPIN_NS = TimeUnit.SECONDS.toNanos(1);
   private static final long WARM_UP_NS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -41,7 +45,8 @@ public record TimingNoise(
       }
     }
     Arrays.sort(lateNs);
-    return new TimingNoise(cpu, pauses.count(), pauses.longestNs(), lateNs[SLEEPS / 2], lateNs[SLEEPS * 99 / 100 - 1]);
+    return new TimingNoise(
+        cpu, pauses.count(), pauses.longestNs(), lateNs[SLEEPS / 2], lateNs[SLEEPS * 99 / 100 - 1]);
   }
 
   static Pauses spin(LongSupplier clock, long durationNs) {

@@ -1,12 +1,12 @@
 package dev.weir.internal.linux.netdev;
 
-import java.util.Arrays;
 import dev.weir.internal.linux.Native;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +76,8 @@ public final class Links implements AutoCloseable {
     if (bytes.length == 0 || bytes.length > MAX_NAME_BYTES) {
       return Optional.empty();
     }
-    ByteBuffer request = Netlink.body(IFINFOMSG_BYTES, IFLA_IFNAME, Arrays.copyOf(bytes, bytes.length + 1));
+    ByteBuffer request =
+        Netlink.body(IFINFOMSG_BYTES, IFLA_IFNAME, Arrays.copyOf(bytes, bytes.length + 1));
     List<Link> found = new ArrayList<>();
     int result = netlink.ask(RTM_GETLINK, false, request, body -> found.add(parse(body)));
     if (result != -Native.ENODEV) {

@@ -13,9 +13,9 @@ import org.agrona.BitUtil;
 /** A netlink socket and the framing of its messages (RFC 3549). One thread at a time. */
 final class Netlink implements AutoCloseable {
   static final int ROUTE = 0;
-static final int GENERIC = 16;
+  static final int GENERIC = 16;
 
-private static final int HEADER_BYTES = 16;
+  private static final int HEADER_BYTES = 16;
   private static final int ATTRIBUTE_HEADER_BYTES = 4;
   private static final int ATTRIBUTE_TYPE_MASK = 0x3fff;
   private static final int ALIGNMENT = 4;

@@ -1,13 +1,13 @@
 package dev.weir.internal.linux.netdev;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
 import dev.weir.internal.linux.KernelFiles;
 import dev.weir.internal.linux.Native;
 import dev.weir.internal.linux.Resources;
 import dev.weir.internal.linux.Shim;
 import dev.weir.internal.packet.FailureException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * An interface made fit to be a port: locked against a second bridge, up and promiscuous. Closing
@@ -16,7 +16,7 @@ import dev.weir.internal.packet.FailureException;
 public final class PortClaim implements AutoCloseable {
   private static final Pattern LOCK = Pattern.compile("@weir/port/([0-9]{1,9})\\b");
 
-private final Shim shim = Native.shim();
+  private final Shim shim = Native.shim();
   private final Resources resources = new Resources();
   private final Links links;
   private final Link link;

@@ -34,10 +34,25 @@ public record XdpSupport(boolean redirects, boolean zeroCopy, boolean multiBuffe
     try (Netlink netlink = new Netlink(Netlink.GENERIC, 0)) {
       byte[] name = "netdev\0".getBytes(StandardCharsets.US_ASCII);
       byte[] index = Netlink.body(Integer.BYTES).putInt(link.index()).array();
-      return ask(netlink, GENL_ID_CTRL, request(CTRL_CMD_GETFAMILY, CTRL_ATTR_FAMILY_NAME, name), CTRL_ATTR_FAMILY_ID)
-          .flatMap(family -> ask(netlink, family.getChar(0), request(NETDEV_CMD_DEV_GET, NETDEV_A_DEV_IFINDEX, index), NETDEV_A_DEV_XDP_FEATURES))
+      return ask(
+              netlink,
+              GENL_ID_CTRL,
+              request(CTRL_CMD_GETFAMILY, CTRL_ATTR_FAMILY_NAME, name),
+              CTRL_ATTR_FAMILY_ID)
+          .flatMap(
+              family ->
+                  ask(
+                      netlink,
+                      family.getChar(0),
+                      request(NETDEV_CMD_DEV_GET, NETDEV_A_DEV_IFINDEX, index),
+                      NETDEV_A_DEV_XDP_FEATURES))
           .map(value -> value.getLong(0))
-          .map(bits -> new XdpSupport((bits & ACT_REDIRECT) != 0, (bits & ACT_XSK_ZEROCOPY) != 0, (bits & ACT_RX_SG) != 0));
+          .map(
+              bits ->
+                  new XdpSupport(
+                      (bits & ACT_REDIRECT) != 0,
+                      (bits & ACT_XSK_ZEROCOPY) != 0,
+                      (bits & ACT_RX_SG) != 0));
     } catch (FailureException noGenericNetlink) {
       return Optional.empty();
     }
@@ -47,9 +62,12 @@ public record XdpSupport(boolean redirects, boolean zeroCopy, boolean multiBuffe
     return Netlink.body(GENLMSGHDR_BYTES, attribute, value).put(0, (byte) command).put(1, (byte) 1);
   }
 
-  private static Optional<ByteBuffer> ask(Netlink netlink, int family, ByteBuffer request, int wanted) {
+  private static Optional<ByteBuffer> ask(
+      Netlink netlink, int family, ByteBuffer request, int wanted) {
     List<ByteBuffer> answers = new ArrayList<>();
     netlink.ask(family, false, request, answers::add);
-    return answers.stream().findFirst().map(body -> Netlink.attributes(body, GENLMSGHDR_BYTES).get(wanted));
+    return answers.stream()
+        .findFirst()
+        .map(body -> Netlink.attributes(body, GENLMSGHDR_BYTES).get(wanted));
   }
 }
