@@ -63,6 +63,17 @@ weir_choose_options() {
   weir_jvm_options+=("${extra[@]}")
 }
 
+# Sets the array weir_unshare to a command that gives a lab a network namespace of its own. Where
+# there is none it stays empty, and Weir tells why. Without root the user stays who they are, so
+# that their programs find their home, and has capabilities that hold only inside.
+weir_choose_namespace() {
+  weir_unshare=(unshare --net)
+  "${weir_unshare[@]}" true 2>/dev/null && return 0
+  weir_unshare=(unshare --user --map-current-user --keep-caps --net)
+  "${weir_unshare[@]}" true 2>/dev/null && return 0
+  weir_unshare=()
+}
+
 # Becomes Weir: weir_exec JAVA_ARGUMENT... -- WEIR_ARGUMENT...
 # The Java arguments say what to run, such as -Dweir.native=DIR -jar weir.jar.
 weir_exec() {
@@ -74,6 +85,7 @@ weir_exec() {
   shift
   if ! weir_find_java java; then
     echo "weir: no Java 17 or later was found. Install one, or set JAVA_HOME." >&2
+    [[ ${1:-} == lab ]] && exit 125
     exit 1
   fi
   weir_choose_options "${1:-}"
@@ -82,5 +94,10 @@ weir_exec() {
   if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ ]]; then
     export WEIR_SAVED_LC_ALL=${LC_ALL:-} LC_ALL=C.UTF-8
   fi
-  exec "$weir_java_home/bin/java" "${weir_jvm_options[@]}" "${launch[@]}" "$@"
+  weir_unshare=()
+  if [[ ${1:-} == lab || ${1:-} == demo ]]; then
+    weir_choose_namespace
+    ((${#weir_unshare[@]} == 0)) || launch=(-Dweir.isolated=true "${launch[@]}")
+  fi
+  exec "${weir_unshare[@]}" "$weir_java_home/bin/java" "${weir_jvm_options[@]}" "${launch[@]}" "$@"
 }

@@ -82,12 +82,12 @@ final class LabCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     PrintWriter err = spec.commandLine().getErr();
-    Isolation.enter();
     long waitLimitNs = check();
     WireOptions wire =
         options.wire(port(LabNetwork.CLIENT_PORT), port(LabNetwork.SERVER_PORT), false, err);
     BridgeSettings settings = options.settings(wire, true, conditions, err);
     Consumer<Summary> onEnd = options.summaryWriter();
+    Isolation.require();
 
     try (LabNetwork network = new LabNetwork(portMtu, settings.log())) {
       if (congestion != null) {

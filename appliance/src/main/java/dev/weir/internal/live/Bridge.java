@@ -12,6 +12,7 @@ import dev.weir.internal.live.loop.Idle;
 import dev.weir.internal.live.loop.LoopClock;
 import dev.weir.internal.live.loop.Task;
 import dev.weir.internal.live.loop.Transmitter;
+import dev.weir.internal.live.warm.Linker;
 import dev.weir.internal.packet.FailureException;
 import dev.weir.internal.packet.PoolLayout;
 import dev.weir.internal.packet.Side;
@@ -35,6 +36,7 @@ public final class Bridge {
   private final PacketThread thread;
   private final Wire wire;
   private final LoopClock clock = new LoopClock();
+  private final Linker linker = new Linker();
   private final Transmitter transmitter;
   private final Capacities capacities;
   private final Engine engine;
@@ -49,6 +51,9 @@ public final class Bridge {
     this.settings = settings;
     this.attachments = attachments;
     this.thread = thread;
+    // While the packet thread warms up.
+    linker.link(Forwarder.class);
+    linker.link(Wire.class);
     wire = thread.awaitWire();
     transmitter =
         new Transmitter(
@@ -62,6 +67,7 @@ public final class Bridge {
     for (Attachment attachment : attachments) {
       observer = Objects.requireNonNullElse(attachment.observer(wire.pool()), observer);
     }
+    linker.link(observer.getClass());
     long salt = new SecureRandom().nextLong();
     engine = new Engine(wire.pool(), capacities, transmitter, observer, salt);
     engine.reserve();

@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
 public final class Demo {
   private static final Pattern REPLY = Pattern.compile("time=([0-9.]+) ms");
   private static final int IPERF_PORT = 5201;
-  private static final int LOSS_PINGS = 600;
+  private static final int LOSS_PINGS = 4000;
+  private static final int PINGERS = 8;
 
   /** TCP's payload in a full frame, with timestamps on. */
   private static final double PAYLOAD_SHARE = 1448.0 / 1514;
@@ -58,12 +59,12 @@ public final class Demo {
   /** Gives out each result as soon as it is known. */
   public void run(Consumer<Result> results) {
     String asked = ask(Map.of("delay", "20ms"));
-    List<Double> trips = ping(40, "0.025");
+    List<Double> trips = ping(1, 40, "0.025");
     double median = trips.isEmpty() ? Double.NaN : trips.get(trips.size() / 2);
     results.accept(new Result(asked, "ping, median round trip", "ms", 2 * 20, median));
 
     asked = ask(Map.of("loss", "5%"));
-    double lost = 100 - 100.0 * ping(LOSS_PINGS, "0.002").size() / LOSS_PINGS;
+    double lost = 100 - 100.0 * ping(PINGERS, LOSS_PINGS / PINGERS, "0.002").size() / LOSS_PINGS;
     String measure = "ping, " + LOSS_PINGS + " there and back, lost";
     results.accept(new Result(asked, measure, "%", 100 * (1 - 0.95 * 0.95), lost));
 
@@ -84,9 +85,9 @@ public final class Demo {
   }
 
   /** The round trips of the replies in milliseconds, shortest first. */
-  private List<Double> ping(int count, String interval) {
-    String ping = "ping -n -W 1 -c " + count + " -i " + interval + " " + server;
-    String output = network.client().namespace().run("sh", "-c", ping);
+  private List<Double> ping(int pingers, int count, String interval) {
+    String ping = "ping -n -W 1 -c " + count + " -i " + interval + " " + server + " & ";
+    String output = network.client().namespace().run("sh", "-c", ping.repeat(pingers) + "wait");
     return REPLY.matcher(output).results().map(it -> Double.valueOf(it.group(1))).sorted().toList();
   }
 
