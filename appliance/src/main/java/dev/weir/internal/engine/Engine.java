@@ -41,10 +41,10 @@ public final class Engine {
     links = new Links(pool, room.most(), Transit.RELEASE_ALARM + 1, this::onAlarm);
     ledger = new Ledger(pool, capacities.holdSegments(), egress, observer);
     transit = new Transit(pool, links, ledger, room, untouched, secret);
-    intake = new Intake(pool, transit, untouched, secret);
+    intake = new Intake(pool, transit, secret);
     planner = new Planner(links.pool(), room, secret);
     current = planner.prepare(new Change.Apply(Scenario.EMPTY));
-    intake.install(current);
+    transit.profiles.install(current);
   }
 
   /**
@@ -74,7 +74,7 @@ public final class Engine {
     finish(atNs);
     current = command;
     transit.routes.hosts = command.hosts;
-    intake.install(command);
+    transit.profiles.install(command);
     command.install(links);
   }
 
@@ -155,6 +155,11 @@ public final class Engine {
       }
     }
     return id < flows.capacity() ? id : -1;
+  }
+
+  /** The books, for tests that start them at large numbers. */
+  Ledger ledger() {
+    return ledger;
   }
 
   /** The pool of links, for tests that check that none leaks. */

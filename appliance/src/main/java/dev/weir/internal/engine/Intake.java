@@ -14,28 +14,19 @@ final class Intake {
   private final Transit transit;
   private final Ledger ledger;
   private final FlowTable flows;
-  private final Path untouched;
-  private final Matcher matcher;
+  private final Profiles profiles;
   private final Datagrams datagrams;
   private final Headers headers = new Headers();
   private final FlowKey key = new FlowKey();
-  private Command.Entry[] entries = new Command.Entry[0];
-  private long generation;
 
-  Intake(FramePool pool, Transit transit, Path untouched, Salt salt) {
+  Intake(FramePool pool, Transit transit, Salt salt) {
     this.pool = pool;
     this.transit = transit;
-    this.untouched = untouched;
+
     ledger = transit.ledger;
     flows = transit.flows;
-    matcher = new Matcher(flows.capacity());
+    profiles = transit.profiles;
     datagrams = new Datagrams(salt);
-  }
-
-  /** Every flow is matched against these profiles at its next frame. */
-  void install(Command command) {
-    entries = command.entries;
-    generation = command.number;
   }
 
   void accept(int frame, int givenSide, long nowNs) {
@@ -60,9 +51,7 @@ final class Intake {
         return;
       }
     }
-    if (flow.generation != generation) {
-      match(flow, nowNs);
-    }
+    profiles.refresh(flow, nowNs);
     FlowState state = flow.onFrame(flags, side, length, nowNs);
     if (state != flow.state) {
       flows.setState(flow, state);
@@ -95,28 +84,11 @@ final class Intake {
     }
     Flow flow = flows.add(key);
     if (flow != null) {
-      flow.path = untouched;
+
       flow.begin(flows.created, headers, side, nowNs);
-      matcher.keep(flow.id, headers, length);
+      profiles.onBegin(flow, headers, length);
     }
     return flow;
-  }
-
-  private void match(Flow flow, long nowNs) {
-    Command.Entry entry = matcher.match(flow.id, flow.sawSyn, entries);
-    Path path = entry == null ? untouched : entry.path();
-    boolean moved = flow.generation == Flow.UNMATCHED || path.owner != flow.path.owner;
-    flow.generation = generation;
-    flow.path = path;
-    if (moved) {
-      flow.startNs = nowNs;
-      flow.ordinal = ++path.owner.flows;
-      Padding.restart(flow);
-    }
-    Padding.update(flow);
-    if (moved) {
-      ledger.observer.onFlow(flow, nowNs);
-    }
   }
 
   private int followHandshake(Flow flow, int side, long nowNs) {
@@ -129,13 +101,12 @@ final class Intake {
   // With no room for its flow, a frame may cross only if that is what would have become of it
   // anyway.
   private void overflow(int frame, int side, int flags, long nowNs) {
-    matcher.keep(flows.capacity(), headers, pool.length(frame));
-    Command.Entry entry = matcher.match(flows.capacity(), Flow.isSyn(flags), entries);
-    if (entry == null || entry.path().hops.length == 0) {
+    Path path = profiles.pathOfStray(headers, pool.length(frame), Flow.isSyn(flags));
+    if (path == null) {
       ledger.untracked++;
       passWithoutFlow(frame, side, nowNs);
     } else {
-      ProfileState owner = entry.path().owner;
+      ProfileState owner = path.owner;
       ledger.observer.onArrival(frame, ledger.received, null, side, nowNs);
       refuse(frame, null, side == Side.CLIENT ? owner.up : owner.down, nowNs);
     }
@@ -143,7 +114,7 @@ final class Intake {
 
   private void passWithoutFlow(int frame, int side, long nowNs) {
     ledger.observer.onArrival(frame, ledger.received, null, side, nowNs);
-    ledger.depart(frame, ledger.received, null, untouched.owner.up, Side.opposite(side), 0, nowNs);
+    ledger.depart(frame, ledger.received, null, profiles.strays(), Side.opposite(side), 0, nowNs);
   }
 
   private void refuse(int frame, @Nullable Flow flow, Tally tally, long nowNs) {

@@ -34,9 +34,9 @@ final class Matcher {
   private final UnsafeBuffer view = new UnsafeBuffer(new byte[FramePool.HEAD_BYTES]);
   private final int[] scratch = new int[BpfProgram.SCRATCH_WORDS];
 
-  /** Room for this many flows, and one more for a frame that found no room. */
+  /** Room for this many flows. */
   Matcher(int flows) {
-    records = new UnsafeBuffer(new byte[(flows + 1) * RECORD]);
+    records = new UnsafeBuffer(new byte[flows * RECORD]);
   }
 
   /** Keeps a flow's first frame. */

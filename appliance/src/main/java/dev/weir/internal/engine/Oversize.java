@@ -51,11 +51,14 @@ final class Oversize {
       if (fragment != NONE) {
         Fragmenter.fill(pool, frame, headers, mtu, index, fragment);
         send(fragment, route, lane);
+        headers.parse(
+            pool, frame); // An event may have lowered the MTU, and had that one cut again.
       }
     }
   }
 
   private void reply(int frame, Route route, Lane lane, int mtu) {
+    transit.profiles.refresh(route.flow(), links.nowNs());
     Route back = transit.routes.current(route.flow(), Side.opposite(route.side()), transit.flows);
     if (back == null) {
       countGenerated(route);

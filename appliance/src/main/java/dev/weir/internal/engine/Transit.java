@@ -23,6 +23,7 @@ final class Transit {
   final Ledger ledger;
   final Routes routes;
   final FlowTable flows;
+  final Profiles profiles;
   final Oversize oversize;
 
   private final FramePool pool;
@@ -38,6 +39,7 @@ final class Transit {
     frames = links.frames();
     routes = new Routes(links.pool(), room.routes(), this);
     flows = new FlowTable(room.flows(), untouched, links, salt, this::onEnd);
+    profiles = new Profiles(room.flows(), untouched, ledger.observer);
     oversize = new Oversize(pool, links, this);
   }
 

@@ -1,0 +1,189 @@
+package dev.weir.internal.engine;
+
+import static dev.weir.internal.engine.Rig.SECOND;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.packet.PoolLayout;
+import dev.weir.internal.profile.Effect;
+import dev.weir.internal.profile.Event;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.Assume;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's invariants under random profiles, traffic, changes and poll cadences. jqwik prints
+ * the seed of a failure.
+ */
+class InvariantsTest {
+  private static final int INPUTS = 1500;
+
+  /**
+   * Feeds a rig, polling between inputs at random with random budgets, and checks it at each poll.
+   */
+  private static Rig run(Rig rig, List<Chaos.Input> inputs, @Nullable SplittableRandom cadence) {
+    for (Chaos.Input input : inputs) {
+      for (int polls = cadence == null ? 0 : cadence.nextInt(4); polls > 0; polls--) {
+        long beforeNs = rig.engine.nowNs();
+        long untilNs = beforeNs + cadence.nextLong(input.atNs() - beforeNs + 1);
+        rig.engine.advance(untilNs, 1 + cadence.nextInt(5));
+        assertThat(rig.engine.nowNs())
+            .as("time never goes back, and nothing is early")
+            .isBetween(beforeNs, untilNs);
+        assertBalanced(rig);
+      }
+      if (input.change() == null) {
+        rig.accept(input.frame(), input.side(), input.atNs());
+      } else {
+        rig.change(input.change(), input.atNs());
+      }
+    }
+    return rig.drain();
+  }
+
+  private static void assertBalanced(Rig rig) {
+    Summary summary = rig.summary();
+    assertThat(summary.frames().balances()).as("the counters balance").isTrue();
+    assertThat(summary.frames().sent()).isEqualTo(rig.sent.size());
+    assertThat(summary.valid()).isEqualTo(summary.frames().dropped().fault() == 0);
+    for (Summary.ProfileSummary profile : summary.profiles()) {
+      for (Summary.Direction way : List.of(profile.up(), profile.down())) {
+        assertThat(way.received() + way.duplicated() + way.generated())
+            .isEqualTo(way.sent() + way.held() + way.absorbed() + way.dropped().total());
+      }
+    }
+  }
+
+  private static Rig roomy() {
+    return new Rig(256, 65_536, 1);
+  }
+
+  @Property(tries = 60, seed = "1")
+  void cadenceBudgetsAndSaltChangeNoVerdictEvenWhenEverythingOverflows(@ForAll long seed) {
+    List<Chaos.Input> inputs = new Chaos(seed).inputs(INPUTS);
+    int flows = seed % 2 == 0 ? 12 : 256;
+    int segments = seed % 3 == 0 ? 60 : 8192;
+    try (Rig steady = run(new Rig(flows, segments, 1), inputs, null);
+        Rig polled = run(new Rig(flows, segments, seed), inputs, new SplittableRandom(seed))) {
+      assertThat(polled.summary()).isEqualTo(steady.summary());
+      assertThat(polled.lost).isEqualTo(steady.lost);
+      assertThat(polled.times()).isEqualTo(steady.times()).isSorted();
+      polled.runTo(polled.engine.nowNs() + 200 * SECOND);
+      assertThat(polled.summary().flows().active()).isZero();
+      assertThat(polled.engine.linkPool().inUse()).as("links and lanes left open").isZero();
+      assertThat(polled.engine.nextWakeNs()).isEqualTo(Engine.NEVER);
+    }
+  }
+
+  @Property(tries = 60, seed = "2")
+  void aFlowKeepsItsOrderUnlessAskedOtherwise(@ForAll long seed) {
+    Chaos chaos = new Chaos(seed);
+    Assume.that(!chaos.unruly);
+    try (Rig rig = run(roomy(), chaos.inputs(INPUTS), null)) {
+      rig.sent.stream()
+          .filter(frame -> frame.flow() != 0)
+          .collect(
+              Collectors.groupingBy(
+                  frame -> frame.flow() * 2 + frame.side(),
+                  Collectors.mapping(Rig.Sent::number, Collectors.toList())))
+          .values()
+          .forEach(numbers -> assertThat(numbers).isSorted().doesNotHaveDuplicates());
+    }
+  }
+
+  @Property(tries = 40, seed = "3")
+  void otherProfilesTrafficLeavesAFlowsFateUnchanged(@ForAll long seed) {
+    List<Chaos.Input> all = new Chaos(seed).inputs(INPUTS);
+    List<Chaos.Input> alone =
+        all.stream()
+            .filter(input -> input.change() != null || input.port() == Chaos.OWN_PORT)
+            .toList();
+    assertThat(ownFates(alone)).isNotEmpty().isEqualTo(ownFates(all));
+  }
+
+  private static List<String> ownFates(List<Chaos.Input> inputs) {
+    List<Chaos.Input> frames = inputs.stream().filter(input -> input.change() == null).toList();
+    Predicate<Long> own = number -> frames.get((int) (number - 1)).port() == Chaos.OWN_PORT;
+    try (Rig rig = run(roomy(), inputs, null)) {
+      return Stream.concat(
+              rig.sent.stream()
+                  .filter(frame -> own.test(frame.number()))
+                  .map(frame -> frame.timeNs() + " " + Arrays.hashCode(frame.bytes())),
+              rig.lost.stream()
+                  .filter(frame -> own.test(frame.number()))
+                  .map(frame -> frame.timeNs() + " " + frame.cause()))
+          .sorted()
+          .toList();
+    }
+  }
+
+  @Property(tries = 30, seed = "4")
+  void whatAJournalKeepsReplaysToTheSameDigestAndRefusedChangesLeaveNoTrace(@ForAll long seed) {
+    List<Chaos.Input> inputs = new Chaos(seed).inputs(INPUTS);
+    List<Chaos.Input> heads = inputs.stream().map(InvariantsTest::head).toList();
+    Change refused = new Change.Fire("absent", null, Event.timed(0, 0, 0, Effect.BLACKOUT));
+    try (Rig live = roomy();
+        Rig replay = run(roomy(), heads, null)) {
+      assertThatThrownBy(() -> live.change(refused, 0))
+          .isInstanceOf(IllegalArgumentException.class);
+      assertThat(run(live, inputs, null).engine.digest()).isEqualTo(replay.engine.digest());
+    }
+  }
+
+  private static Chaos.Input head(Chaos.Input input) {
+    byte[] head =
+        Arrays.copyOf(Arrays.copyOf(input.frame(), FramePool.HEAD_BYTES), input.frame().length);
+    return new Chaos.Input(input.atNs(), head, input.side(), input.port(), input.change());
+  }
+
+  @Property(tries = 8, seed = "5")
+  void thePacketThreadAllocatesNothingThroughChurnAndReloads(@ForAll long seed) {
+    List<Chaos.Input> inputs = new Chaos(seed).inputs(4 * INPUTS);
+    allocatedBy(inputs); // Loads the classes.
+    assertThat(allocatedBy(inputs)).isZero();
+  }
+
+  private static long allocatedBy(List<Chaos.Input> inputs) {
+    com.sun.management.ThreadMXBean threads =
+        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    try (FramePool pool = FramePool.offHeap(PoolLayout.ofMemory(2 << 20))) {
+      Engine engine =
+          new Engine(
+              pool,
+              new Capacities(16, 900),
+              (frame, side, dueNs) -> pool.free(frame),
+              Observer.NONE,
+              1);
+      Snapshot snapshot = new Snapshot();
+      FlowRows rows = new FlowRows(16);
+      long allocated = 0;
+      for (Chaos.Input input : inputs) {
+        Command command = input.change() == null ? null : engine.prepare(input.change());
+        UnsafeBuffer bytes = new UnsafeBuffer(input.frame());
+        long before = threads.getCurrentThreadAllocatedBytes();
+        if (command == null) {
+          int frame = pool.allocate(bytes.capacity());
+          pool.write(frame, 0, bytes, 0, bytes.capacity());
+          engine.accept(frame, input.side(), input.atNs());
+        } else {
+          engine.apply(command, input.atNs());
+          engine.snapshot(snapshot);
+          rows.clear();
+          engine.copyFlows(rows, 0, 16);
+        }
+        allocated += threads.getCurrentThreadAllocatedBytes() - before;
+      }
+      return allocated;
+    }
+  }
+}
