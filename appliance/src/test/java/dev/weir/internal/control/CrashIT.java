@@ -1,0 +1,120 @@
+package dev.weir.internal.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.control.protocol.ControlException;
+import dev.weir.internal.control.protocol.Current;
+import dev.weir.internal.control.protocol.Problem;
+import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.live.testbed.Ping;
+import dev.weir.internal.live.testbed.RunningBridge;
+import dev.weir.internal.live.testbed.Testbed;
+import dev.weir.internal.live.testbed.Weir;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** kill -9 amid applies, and a start straight after; {@code -Dweir.restarts} says how often. */
+class CrashIT {
+  private static final int RESTARTS = Integer.getInteger("weir.restarts", 3);
+
+  private final AtomicInteger acknowledged = new AtomicInteger();
+  private Path socket;
+  private Path state;
+  private Path configured;
+
+  /** The number is at both ends of the profile, and a long trace makes the save take a while. */
+  private static Conditions numbered(int number) {
+    String text =
+        """
+        seed: %d
+        profiles:
+          - {name: first, match: icmp, both: {delay: %dms}}
+          - {name: last-%1$d, down: {rate: {trace: long.trace}}}
+        """;
+    return Conditions.ofText("numbered.yaml", text.formatted(number, delayMs(number)))
+        .withFiles(Map.of("long.trace", "1\n".repeat(20_000 + number)));
+  }
+
+  private static int delayMs(int number) {
+    return 5 + number % 2 * 10;
+  }
+
+  @Test
+  void everyRestartHasTheWholeOldOrTheWholeNewProfile() {
+    Random random = new Random();
+    int old = 0;
+    int midWrite = 0;
+    try (Testbed testbed = new Testbed()) {
+      socket = testbed.file("control.sock");
+      state = testbed.file("state");
+      configured = testbed.write("configured.yaml", "profiles: [{both: {delay: 99ms}}]");
+      ControlClient client = new ControlClient(socket);
+      RunningBridge bridge = start(testbed);
+      for (int restart = 0; restart < RESTARTS; restart++) {
+        assertThat(links(testbed)).contains("xdp");
+        int from = acknowledged.get();
+        CompletableFuture<Problem> applying =
+            CompletableFuture.supplyAsync(() -> applyUntilKilled(client));
+        Job.until(() -> acknowledged.get() > from + 2 || applying.isDone(), () -> "applies");
+        Job.pause(Duration.ofNanos(random.nextInt(50_000_000)));
+        bridge.job().close();
+        assertThat(applying.join().code()).isEqualTo(Problem.Code.UNREACHABLE);
+        midWrite += Files.exists(state.resolve("state.json.new")) ? 1 : 0;
+        assertThat(links(testbed)).doesNotContain("xdp");
+
+        bridge = start(testbed);
+        Current current = client.show();
+        int number = (int) client.status().summary().seed();
+        assertThat(number).isIn(acknowledged.get(), acknowledged.get() + 1);
+        assertThat(current.conditions()).isEqualTo(numbered(number));
+        assertThat(current.revision()).isEqualTo(number + 1);
+        assertThat(Ping.across(testbed, 5).medianMs())
+            .isBetween(2.0 * delayMs(number), 2.0 * delayMs(number) + 19);
+        old += number == acknowledged.getAndSet(number) ? 1 : 0;
+      }
+      bridge.stop();
+      assertThat(List.of(socket, Path.of(socket + ".lock"))).noneMatch(Files::exists);
+      assertThat(state.toFile().list()).containsExactly("state.json");
+    }
+    Weir.report(
+        "%d kills amid applies (%d inside the write), %1$d restarts: %d had the old profile, %d the new",
+        RESTARTS, midWrite, old, RESTARTS - old);
+  }
+
+  private RunningBridge start(Testbed testbed) {
+    return testbed.bridge(
+        "--io",
+        "xdp",
+        "--socket",
+        socket.toString(),
+        "--state",
+        state.toString(),
+        "--profile",
+        configured.toString());
+  }
+
+  private Problem applyUntilKilled(ControlClient client) {
+    try {
+      for (int count = 0; count < 10_000; count++) {
+        client.change(Request.Apply.of(numbered(acknowledged.get() + 1)));
+        acknowledged.incrementAndGet();
+      }
+      throw new AssertionError("the bridge was never killed");
+    } catch (ControlException killed) {
+      return killed.problem();
+    }
+  }
+
+  private static String links(Testbed testbed) {
+    return new Job(testbed.middle(0).command(List.of("ip", "link"))).await().succeeded().out();
+  }
+}
