@@ -95,7 +95,7 @@ final class DisruptorReader {
     Hop hop = new Hop(Hop.DEFAULT_NAME, Scope.FLOW, up, down, events);
     Profile named =
         source
-            .check("id", () -> Profile.of(source.text("id"), hop))
+            .check("id", () -> Profile.of(Words.name(source.text("id")), hop))
             .withDirection(Profile.Direction.INITIATOR)
             .withHandshakeOnly(true)
             .withCapture(source.isTrue("dump_pcap"));

@@ -1,8 +1,11 @@
 package dev.weir.internal.config;
 
 import dev.weir.internal.filter.Filter;
+import dev.weir.internal.profile.Effect;
+import dev.weir.internal.profile.Event;
 import dev.weir.internal.profile.Hop;
 import dev.weir.internal.profile.Jitter;
+import dev.weir.internal.profile.LinkKey;
 import dev.weir.internal.profile.LinkSettings;
 import dev.weir.internal.profile.Mtu;
 import dev.weir.internal.profile.Profile;
@@ -44,6 +47,12 @@ final class Doubts {
       for (Hop hop : profile.hops()) {
         aboutLink(profile, hop, hop.up(), doubts);
         aboutLink(profile, hop, hop.down(), doubts);
+        for (Event event : hop.events()) {
+          if (unsized(hop.up(), event.up()) || unsized(hop.down(), event.down())) {
+            doubts.add(
+                "an event sets a rate on a link that has none to size its queue by, so only memory bounds the queue; give the link a rate, or a queue in kB or p");
+          }
+        }
       }
       doubts.forEach(
           doubt -> warnings.add("profile " + Words.quote(profile.name()) + ": " + doubt));
@@ -58,6 +67,14 @@ final class Doubts {
       return earlier.match().equals(later.match());
     }
     return later.match() == null || !later.match().names(NOT_PLAIN_IP);
+  }
+
+  private static boolean unsized(LinkSettings base, Effect effect) {
+    LinkSettings queued = effect.keys().contains(LinkKey.QUEUE) ? effect.values() : base;
+    QueueLimit limit = queued.queue().limit();
+    return base.rate() == null
+        && effect.values().rate() != null
+        && (limit instanceof QueueLimit.Time || limit instanceof QueueLimit.Bdp);
   }
 
   private static void aboutLink(Profile profile, Hop hop, LinkSettings link, Set<String> doubts) {

@@ -79,7 +79,7 @@ final class ProfileReader {
   }
 
   private Profile profile(Fields fields, int number) {
-    String name = fields.read("name", Node::text, "profile-" + number);
+    String name = fields.parse("name", Words::name, "profile-" + number);
     Filter match = fields.has("match") ? match(fields.get("match"), filters) : null;
     Map<String, Draft> drafts = hops(fields);
     List<Node> events = fields.read("events", list -> list.items(Limits.EVENTS), List.of());
@@ -139,7 +139,7 @@ final class ProfileReader {
     boolean scopeUsed = false;
     for (Node item : profile.get("hops").items(Limits.HOPS)) {
       Fields fields = item.fields("a hop", HOP_KEYS);
-      String name = fields.read("name", Node::text, "hop-" + (drafts.size() + 1));
+      String name = fields.parse("name", Words::name, "hop-" + (drafts.size() + 1));
       scopeUsed |= !fields.has("scope");
       if (drafts.put(name, hop(fields, name, fields.choice("scope", scope))) != null) {
         throw item.error("two are named " + Words.quote(name) + "; rename one");
@@ -174,7 +174,7 @@ final class ProfileReader {
               "with several hops an event names its own; add hop: "
                   + Words.either(drafts.keySet()));
     }
-    Draft draft = drafts.get(named.text());
+    Draft draft = drafts.get(named.as(Words::name));
     if (draft == null) {
       throw named.error(
           "there is no hop "

@@ -1,5 +1,6 @@
 package dev.weir.internal.config;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +43,11 @@ public final class Words {
   /** How an enum's constant is written in files and output. */
   public static String of(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** A name in composed form, so that it keys the same draws whichever system saved it. */
+  static String name(String written) {
+    return Normalizer.normalize(written, Normalizer.Form.NFC);
   }
 
   /** A key or a keyword with letter case, and the choice of hyphen or underscore, taken out. */

@@ -27,6 +27,10 @@ final class YamlSpacing {
         if (tabbed && !json) {
           throw new InputException(
               file, line, "this line is indented with a tab, which YAML forbids; use spaces");
+        } else if (text.startsWith("```", content)) {
+          throw new InputException(file, line, "this is a Markdown fence; remove the ``` lines");
+        } else if (json && text.startsWith("//", content)) {
+          throw new InputException(file, line, "a comment starts with #, not with //");
         }
       }
       for (; start < end; start++) {

@@ -110,6 +110,8 @@ class BadProfileTest {
           delay: 3ms                                     | 1 | belongs in a profile
           profile:~  - name: a                           | 1 | did you mean profiles?
           profiles:~\t- name: a                          | 2 | indented with a tab
+          seed: 1~```yaml~profiles: []                       | 2 | Markdown fence
+          {~  // a comment~  "profiles": []}             | 2 | starts with #
           profiles: []~seed: auto                        | 2 | --seed auto
           profiles: []~---~profiles: []                  | 3 | second document
           profiles:~- name: a~- name: a                  | 3 | two are named 'a'

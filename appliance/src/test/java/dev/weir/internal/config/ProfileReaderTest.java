@@ -200,6 +200,7 @@ class ProfileReaderTest {
   @Test
   void scalarsStayRawText() {
     assertThat(profile("name: 007").name()).isEqualTo("007");
+    assertThat(profile("name: cafe\u0301").name()).isEqualTo("caf\u00e9");
     assertThat(profile("name: no").name()).isEqualTo("no");
     assertThat(profile("match: '! arp'").match().expression()).isEqualTo("! arp");
   }
@@ -220,6 +221,10 @@ class ProfileReaderTest {
         .singleElement()
         .asString()
         .contains("round trip of 40ms");
+    assertThat(read(fileOf("events: [{at: 1s, up: {rate: 1Mbit}}]")).warnings())
+        .singleElement()
+        .asString()
+        .contains("only memory bounds");
     assertThat(read(fileOf("both: {delay: 5ms, jitter: 5ms}")).warnings()).isEmpty();
   }
 }

@@ -24,8 +24,11 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
   private static final int BUFFER_BYTES = 2048;
   private static final int SMALLEST_FRAME = 60;
 
-  /** About what a live bridge keeps for its rings: a quarter, and at most this many buffers. */
-  private static final int DRIVER_BUFFERS = 8704;
+  /** Covers what AF_XDP keeps for its rings on ports of up to four queues: 44 MiB, or half. */
+  private static final int DRIVER_BUFFERS = 22_528;
+
+  /** A path may hold this many times what is still free, so at most 8/9 of all. */
+  private static final int SHARE = 8;
 
   /**
    * One direction of a profile.
@@ -57,14 +60,14 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
     paths.removeIf(path -> path.delayNs() == 0 && Long.valueOf(0).equals(path.queueBytes()));
     return new MemoryNeed(
         (long) holdSegments * BUFFER_BYTES,
-        holdSegments * 8L / 9 * BUFFER_BYTES,
+        (long) holdSegments * SHARE / (SHARE + 1) * BUFFER_BYTES,
         List.copyOf(paths));
   }
 
   /** Against a size for {@code --memory}, less what a live bridge keeps for its rings. */
   public static MemoryNeed ofMemory(Scenario scenario, long memoryBytes) {
     int segments = (int) Math.min(memoryBytes / BUFFER_BYTES, Integer.MAX_VALUE);
-    return of(scenario, segments - Math.min(DRIVER_BUFFERS, segments / 4));
+    return of(scenario, segments - Math.min(DRIVER_BUFFERS, segments / 2));
   }
 
   private static Path path(Profile profile, String direction, Peak peak) {
@@ -85,11 +88,14 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
     return (long) paths.stream().mapToDouble(Path::neededBytes).sum();
   }
 
-  /** Whether every path fits its share, and all fit together. */
+  /** Whether all fit together, with as much left free as the largest must leave to others. */
   @JsonProperty(access = JsonProperty.Access.READ_ONLY)
   public boolean fits() {
-    return neededBytes() <= holdBytes
-        && paths.stream().allMatch(path -> path.neededBytes() <= shareBytes);
+    return leastHoldBytes() <= holdBytes;
+  }
+
+  private double leastHoldBytes() {
+    return neededBytes() + paths.stream().mapToDouble(Path::neededBytes).max().orElse(0) / SHARE;
   }
 
   /** The arithmetic, a path to a line, and then the total. */
@@ -148,9 +154,8 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
     if (fits()) {
       return List.of();
     }
-    double largest = paths.stream().mapToDouble(Path::neededBytes).max().orElse(0);
-    double enough =
-        Math.max(neededBytes(), largest * 9 / 8) + (double) DRIVER_BUFFERS * BUFFER_BYTES;
+
+    double enough = leastHoldBytes() + (double) DRIVER_BUFFERS * BUFFER_BYTES;
     long step = 64L << 20;
     String fix =
         "; at that load frames are lost as faults, so pass --memory "
@@ -172,8 +177,8 @@ public record MemoryNeed(long holdBytes, long shareBytes, List<Path> paths) {
     }
     return List.of(
         "the links need "
-            + Units.roundMemory(neededBytes())
-            + " of buffers together but may hold "
+            + Units.roundMemory((long) leastHoldBytes())
+            + " of buffers, with what they must leave free, but have "
             + Units.roundMemory(holdBytes)
             + fix);
   }

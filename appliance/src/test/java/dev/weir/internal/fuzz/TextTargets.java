@@ -1,0 +1,84 @@
+package dev.weir.internal.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.config.InputException;
+import dev.weir.internal.config.NumberFiles;
+import dev.weir.internal.config.TextFiles;
+import dev.weir.internal.config.Units;
+import dev.weir.internal.control.protocol.ControlException;
+import dev.weir.internal.control.protocol.Protocol;
+import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.profile.Trace;
+import java.util.function.Function;
+
+/** Feeds bytes to the readers of text. */
+final class TextTargets {
+  private TextTargets() {}
+
+  static void units(byte[] input) {
+    String text = new String(input, UTF_8);
+    readsBack(text, Units::timeNs, Units::formatTime);
+    readsBack(text, Units::bitsPerSecond, Units::formatRate);
+    readsBack(text, Units::bytes, Units::formatBytes);
+    readsBack(text, Units::chance, Units::formatChance);
+    readsBack(text, Units::packets, String::valueOf);
+  }
+
+  private static <T> void readsBack(
+      String text, Function<String, T> parser, Function<T, String> format) {
+    T value;
+    try {
+      value = parser.apply(text);
+    } catch (IllegalArgumentException refused) {
+      Checks.that(
+          refused.getClass() == IllegalArgumentException.class, "not a refusal: " + refused);
+      return;
+    }
+    Checks.that(parser.apply(format.apply(value)).equals(value), "it does not read back");
+  }
+
+  static void netem(byte[] input) {
+    Checks.conditions(Conditions.ofNetem(new String(input, UTF_8)));
+  }
+
+  static void profile(byte[] input) {
+    Checks.conditions(Conditions.ofText("input", new String(input, UTF_8)));
+  }
+
+  static void numbers(byte[] input) {
+    try {
+      Trace trace = NumberFiles.trace("input", TextFiles.decode("input", input));
+      long last = trace.firstChanceFrom(trace.periodNs());
+      Checks.that(trace.timeNs(last) == trace.periodNs(), "a trace does not end at its period");
+    } catch (InputException refused) {
+      Checks.refusal(refused);
+    }
+    try {
+      double median = NumberFiles.table("input", TextFiles.decode("input", input)).quantile(0.5);
+      Checks.that(Math.abs(median) <= 4, "a table reaches past four times the jitter");
+    } catch (InputException refused) {
+      Checks.refusal(refused);
+    }
+  }
+
+  static void control(byte[] input) {
+    Request request;
+    try {
+      request = Protocol.readRequest(input);
+    } catch (ControlException refused) {
+      return;
+    }
+    if (request instanceof Request.Apply apply) {
+      Checks.conditions(apply.conditions());
+    } else if (request instanceof Request.Event event) {
+      try {
+        event.event().describe();
+        event.event().read();
+      } catch (InputException refused) {
+        Checks.refusal(refused);
+      }
+    }
+  }
+}
