@@ -65,5 +65,6 @@ weir_install_packages() {
 weir_maven() {
   weir_find_java javac || return 1
   # shellcheck disable=SC2154 # set by weir_find_java
-  (cd "$1" && JAVA_HOME=$weir_java_home mvn --batch-mode --no-transfer-progress "${@:2}")
+  (cd "$1" && JAVA_HOME=$weir_java_home MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" \
+    mvn --batch-mode --no-transfer-progress "${@:2}")
 }

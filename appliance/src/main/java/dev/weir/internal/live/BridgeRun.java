@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class BridgeRun implements AutoCloseable {
   private final BridgeSettings settings;
   private final List<Attachment> attachments;
+  private final HeapKeeper heap = new HeapKeeper();
   private @Nullable PacketThread thread;
 
   /** A run that has not started. Closing it undoes as much as was done. */
@@ -34,7 +35,15 @@ public final class BridgeRun implements AutoCloseable {
     for (Attachment attachment : attachments) {
       asked = attachment.opening(asked);
     }
-    PacketThread started = new PacketThread(settings, new WarmUp(settings, asked, attachments));
+    WarmUp warmUp = new WarmUp(settings, asked, attachments);
+    PacketThread started =
+        new PacketThread(
+            settings,
+            () -> {
+              warmUp.run();
+              // So that the engine is built in the memory that the warm-up used.
+              heap.collect();
+            });
     thread = started;
     started.whenEnded(onEnd);
     Bridge bridge;
@@ -51,6 +60,7 @@ public final class BridgeRun implements AutoCloseable {
           full);
     }
     attachments.forEach(Attachment::onReady);
+    heap.watch();
     announce(bridge, cpu);
     return bridge;
   }
@@ -106,6 +116,7 @@ public final class BridgeRun implements AutoCloseable {
         thread.abandon();
       }
     } finally {
+      heap.close();
       attachments.forEach(Attachment::close);
     }
   }

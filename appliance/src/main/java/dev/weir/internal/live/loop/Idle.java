@@ -25,6 +25,11 @@ public final class Idle {
   /** Also the most by which a stall during a sleep can be underestimated. */
   static final long LONGEST_SLEEP_NS = 1_000_000;
 
+  /** After this long without work it sleeps longer, since every wake-up costs CPU time. */
+  private static final long QUIET_NS = 1_000_000_000;
+
+  private static final long QUIET_SLEEP_NS = 4_000_000;
+
   /** How long due frames may wait for a full ring before that is worth sleeping through. */
   private static final long PATIENCE_NS = 1_000_000;
 
@@ -54,7 +59,8 @@ public final class Idle {
   private void backOff(PollLoop loop) {
     long nowNs = loop.nowNs();
     long freeNs = loop.nextWakeNs() - nowNs;
-    long sleepNs = Math.min(freeNs - WAKE_NS, LONGEST_SLEEP_NS);
+    long longestNs = nowNs - lastWorkNs > QUIET_NS ? QUIET_SLEEP_NS : LONGEST_SLEEP_NS;
+    long sleepNs = Math.min(freeNs - WAKE_NS, longestNs);
     if (freeNs <= 0 && nowNs - lastWorkNs > PATIENCE_NS) {
       sleepNs = WAKE_NS;
     }
