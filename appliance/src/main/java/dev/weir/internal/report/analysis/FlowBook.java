@@ -1,0 +1,119 @@
+package dev.weir.internal.report.analysis;
+
+import dev.weir.internal.record.RecordedFlow;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The flows of one source. When there are too many, the largest and the most recently active stay.
+ *
+ * @param <K> what the source finds a flow by
+ */
+final class FlowBook<K> {
+  static final int MOST_SHOWN = 1000;
+  static final int MOST_FOLLOWED = 25_000;
+  private static final int FRAMES_BETWEEN_TIDYING = 1 << 16;
+  private static final Comparator<Flow> LARGEST_FIRST =
+      Comparator.comparingLong(Flow::bytes).reversed();
+
+  private final Job job;
+  private final Map<K, Flow> byKey = new LinkedHashMap<>();
+  private final List<Flow> flows = new ArrayList<>();
+  private long count;
+  private long frames;
+  private long setAside;
+  private long forgotten;
+
+  FlowBook(Job job) {
+    this.job = job;
+  }
+
+  @Nullable Flow find(K key) {
+    return byKey.get(key);
+  }
+
+  /** Starts a flow; an earlier one under its key is kept, but no longer found. */
+  Flow open(K key, RecordedFlow identity) {
+    if (flows.size() >= MOST_FOLLOWED) {
+      makeRoom();
+    }
+    boolean wanted = job.wants(identity.flow());
+    Flow flow = new Flow(job.name(), identity, wanted ? job.samples() : Samples.NONE);
+    byKey.put(key, flow);
+    flows.add(flow);
+    count++;
+    return flow;
+  }
+
+  /** How many flows have been opened. */
+  long count() {
+    return count;
+  }
+
+  /** Call it for every frame. */
+  void onFrame() {
+    if (++frames % FRAMES_BETWEEN_TIDYING == 0) {
+      job.budget().fitPoints(flows);
+      forgotten += job.budget().fitUnanswered(flows);
+    }
+  }
+
+  /** Ends every flow, and returns those for the page, largest first. */
+  List<Flow> finish() {
+    flows.forEach(this::end);
+    List<Flow> shown = largest();
+    job.budget().fitPoints(shown);
+    job.budget().keep(shown);
+    return shown;
+  }
+
+  /** What had to be left out. */
+  List<String> warnings() {
+    List<String> lines = new ArrayList<>();
+    if (setAside > 0) {
+      lines.add(
+          "there were more than "
+              + MOST_FOLLOWED
+              + " flows, so "
+              + setAside
+              + " small ones were ended at their latest frame");
+    }
+    if (forgotten > 0) {
+      lines.add(forgotten + " segments went unanswered for too long to be timed");
+    }
+    return lines;
+  }
+
+  private List<Flow> largest() {
+    return flows.stream().filter(this::isWanted).sorted(LARGEST_FIRST).limit(MOST_SHOWN).toList();
+  }
+
+  private void makeRoom() {
+    Set<Flow> staying = new HashSet<>(largest());
+    flows.stream()
+        .sorted(Comparator.comparingLong(Flow::lastNs).reversed())
+        .limit(MOST_FOLLOWED / 2)
+        .forEach(staying::add);
+    setAside += flows.size() - staying.size();
+    flows.stream().filter(flow -> !staying.contains(flow)).forEach(this::end);
+    flows.retainAll(staying);
+    byKey.values().retainAll(staying);
+  }
+
+  private void end(Flow flow) {
+    flow.end();
+    if (isWanted(flow)) {
+      job.samples().onFlowEnd(flow);
+    }
+  }
+
+  private boolean isWanted(Flow flow) {
+    return job.wants(flow.identity().flow());
+  }
+}

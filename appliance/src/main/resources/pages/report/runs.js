@@ -1,0 +1,57 @@
+// The top of the page: whether each run can be trusted, and what it was under.
+
+import { byId, element, facts } from "../shared/dom.js";
+import { countText } from "../shared/format.js";
+import { badge, validityBadge, validityFacts } from "../shared/validity.js";
+
+const CAVEATS = {
+  capture: "A plain capture says nothing of validity, queues or drops. Round trips are from where it was taken.",
+  impair: "Made in virtual time from a capture, whose senders do not react.",
+};
+
+function badges({ summary, replay }) {
+  if (!summary) return [badge("muted", "Capture")];
+  if (replay.status === "match") return [validityBadge(summary)];
+  if (replay.status !== "partial") return [badge("bad", "Journal cannot be trusted")];
+  const ended = replay.recorded_frames != null;
+  return [
+    ended || !summary.valid ? validityBadge(summary) : badge("warn", "No faults so far"),
+    badge("warn", ended ? "Partly recorded" : "Unfinished"),
+  ];
+}
+
+function changeList({ changes, first_frame_ns: firstFrameNs }) {
+  if (changes.length === 0) return null;
+  const more = changes.length > 1 ? `, and ${changes.length - 1} more` : "";
+  const entries = changes.flatMap(({ time_ns: timeNs, text, yaml }) => {
+    const when = timeNs > firstFrameNs ? `${((timeNs - firstFrameNs) / 1e9).toFixed(3)} s` : "Start";
+    return [element("p", {}, `${when}: ${text}`), yaml && element("pre", {}, yaml)];
+  });
+  return element("details", {}, element("summary", {}, `Conditions: ${changes[0].text}${more}`), entries);
+}
+
+function runEntry(run) {
+  const { summary } = run;
+  const size = `${countText(run.frames)} frames in ${countText(run.flow_count)} flows`;
+  const origin = summary ? `weir ${run.kind}, seed ${summary.seed}, digest ${summary.digest}: ` : "";
+  return element(
+    "div",
+    { className: "run" },
+    element(
+      "div",
+      { className: "row" },
+      badges(run),
+      element("h2", {}, run.name),
+      element("span", { className: "muted" }, origin + size),
+    ),
+    summary && facts(validityFacts(summary)),
+    run.warnings.map((warning) => element("p", { className: "warn" }, `Warning: ${warning}.`)),
+    CAVEATS[run.kind] && element("p", { className: "muted" }, CAVEATS[run.kind]),
+    changeList(run),
+  );
+}
+
+export function showRuns(runs) {
+  document.title = `${runs.map((run) => run.name).join(", ")} – Weir report`;
+  byId("runs").replaceChildren(...runs.map(runEntry));
+}
