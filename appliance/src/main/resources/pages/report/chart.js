@@ -50,10 +50,14 @@ function describeNearest(plot, traces, kind) {
     plot.bbox.height / (plot.scales.y.max - plot.scales.y.min),
   ];
   let [nearest, least] = [null, left < 0 ? 0 : Infinity];
-  for (const { name, points: [times, values] } of traces) {
+  for (const {
+    name,
+    points: [times, values],
+  } of traces) {
     for (let at = 0; at < times.length; at++) {
       const distance = Math.hypot((times[at] - time) * perSecond, (values[at] - value) * perUnit);
-      if (values[at] != null && distance < least) [nearest, least] = [[name, times[at], values[at]], distance];
+      if (values[at] != null && distance < least)
+        [nearest, least] = [[name, times[at], values[at]], distance];
     }
   }
   if (!nearest) return "";
@@ -71,8 +75,14 @@ function reportSelection(plot, onZoom) {
 }
 
 /** Adds a figure to a parent, and returns its uPlot. With no `kind` it has no axis of values. */
-export function drawChart(parent, { id, title, note, kind, height, traces, band, view, hooks, onZoom }) {
-  const highest = traces.reduce((most, { points }) => points[1].reduce((a, b) => Math.max(a, b), most), 0);
+export function drawChart(
+  parent,
+  { id, title, note, kind, height, traces, band, view, hooks, onZoom },
+) {
+  const highest = traces.reduce(
+    (most, { points }) => points[1].reduce((a, b) => Math.max(a, b), most),
+    0,
+  );
   const range = band ?? [0, highest * 1.1 || 1];
   const [size, unit] = kind ? unitFor(kind, range[1] / 3) : [1, ""];
   const readout = element("output", { className: "muted", "aria-live": "off" });
@@ -100,7 +110,11 @@ export function drawChart(parent, { id, title, note, kind, height, traces, band,
       y: { range: () => range },
     },
     axes: [
-      axis({ size: 26, space: 80, values: (_, ticks) => ticks.map((tick) => `${rounded(tick, 12)} s`) }),
+      axis({
+        size: 26,
+        space: 80,
+        values: (_, ticks) => ticks.map((tick) => `${rounded(tick, 12)} s`),
+      }),
       axis({
         size: 48,
         space: 28,

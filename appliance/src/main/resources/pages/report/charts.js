@@ -109,19 +109,25 @@ export function drawCharts(plotted, zoom, chosenInterval, onZoom) {
     const traces = chart.layers.flatMap((layer) => tracesOf(layer, plotted, view, band));
     const first = plots.length === 0;
     if (traces.length > 0) {
-      add({ ...chart, note: chart.note(view), traces, band }, {
-        drawClear: [(plot) => shadeEvents(plot, marks)],
-        draw: [(plot) => markDropsAndChanges(plot, marks, first)],
-      });
+      add(
+        { ...chart, note: chart.note(view), traces, band },
+        {
+          drawClear: [(plot) => shadeEvents(plot, marks)],
+          draw: [(plot) => markDropsAndChanges(plot, marks, first)],
+        },
+      );
     }
   }
   const lanes = marks.lanes.slice(0, MOST_LANES);
   if (lanes.length > 0) {
     const note = marks.lanes.length > MOST_LANES ? "plot fewer flows to see the rest" : "";
     const height = lanes.length * LANE_HEIGHT + 32;
-    add({ id: "marks", title: "Drops and events", note, height, traces: [] }, {
-      draw: [(plot) => drawLanes(plot, lanes)],
-    });
+    add(
+      { id: "marks", title: "Drops and events", note, height, traces: [] },
+      {
+        draw: [(plot) => drawLanes(plot, lanes)],
+      },
+    );
   }
   requestAnimationFrame(() => (parent.style.minHeight = ""));
   return marks;

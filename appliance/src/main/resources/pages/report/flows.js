@@ -10,11 +10,16 @@ const MOST_PLOTTED_AT_ONCE = 50;
 
 const bytesOf = (flow) => flow.up.delivered_bytes + flow.down.delivered_bytes;
 
+const byProfileThenNumber = (one, other) =>
+  (one.profile ?? "").localeCompare(other.profile ?? "") || one.flow - other.flow;
+
 /** The direction of a flow that the page is about. */
 export function directionOf(flow) {
   const chosen = byId("direction").value;
   if (chosen !== "busier") return chosen;
-  const lead = flow.down.delivered_bytes - flow.up.delivered_bytes || flow.down.rtt_samples - flow.up.rtt_samples;
+  const lead =
+    flow.down.delivered_bytes - flow.up.delivered_bytes ||
+    flow.down.rtt_samples - flow.up.rtt_samples;
   return lead > 0 ? "down" : "up";
 }
 
@@ -27,7 +32,11 @@ const label = (title, read) => ({ title, text: true, sort: read, cell: read });
 
 const FIGURES = [
   figure("Delivered", (way) => way.delivered_bytes, bytesText),
-  { title: "Duration", sort: (flow) => flow.duration_ns, cell: (flow) => timeText(flow.duration_ns) },
+  {
+    title: "Duration",
+    sort: (flow) => flow.duration_ns,
+    cell: (flow) => timeText(flow.duration_ns),
+  },
   figure("Throughput", (way) => way.throughput_bits_per_second, rateText),
   figure("RTT min", (way) => way.rtt_ns?.min, timeText),
   figure("median", (way) => way.rtt_ns?.median, timeText),
@@ -61,7 +70,10 @@ export class FlowTable {
     const each = Math.max(1, Math.floor(PALETTE.length / runs.length));
     for (const { flows } of runs) {
       const large = flows.filter((flow) => bytesOf(flow) >= bytesOf(flows[0]) / 20);
-      large.slice(0, each).forEach((flow) => this.#plot(flow));
+      large
+        .slice(0, each)
+        .sort(byProfileThenNumber)
+        .forEach((flow) => this.#plot(flow));
     }
     sortableHeading(byId("flows"), this.#columns, FIGURES[0], (...order) => {
       this.#order = order;
@@ -69,14 +81,16 @@ export class FlowTable {
     });
     byId("search").oninput = () => this.show();
     byId("plot-none").onclick = () => this.#plotOnly([]);
-    byId("plot-listed").onclick = () => this.#plotOnly(this.#listed().slice(0, MOST_PLOTTED_AT_ONCE));
+    byId("plot-listed").onclick = () =>
+      this.#plotOnly(this.#listed().slice(0, MOST_PLOTTED_AT_ONCE));
   }
 
   show() {
     const listed = this.#listed().slice(0, MOST_LISTED);
     const runs = [...new Set(this.#flows.map((flow) => flow.run))];
     const total = runs.reduce((sum, run) => sum + run.flow_count, 0);
-    const held = total > this.#flows.length ? `; this page holds ${countText(this.#flows.length)}` : "";
+    const held =
+      total > this.#flows.length ? `; this page holds ${countText(this.#flows.length)}` : "";
     byId("flow-count").textContent = `${listed.length} of ${countText(total)} listed${held}`;
     fillRows(byId("flows"), this.#columns, listed);
   }
@@ -87,7 +101,9 @@ export class FlowTable {
     const compare = (one, other) => (sort(one) > sort(other)) - (sort(one) < sort(other));
     return this.#flows
       .filter((flow) =>
-        `${flow.run.name} flow ${flow.flow} ${flow.profile ?? ""} ${flow.endpoints}`.toLowerCase().includes(wanted),
+        `${flow.run.name} flow ${flow.flow} ${flow.profile ?? ""} ${flow.endpoints}`
+          .toLowerCase()
+          .includes(wanted),
       )
       .sort((one, other) => (descending ? compare(other, one) : compare(one, other)));
   }

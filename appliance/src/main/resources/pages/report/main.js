@@ -21,7 +21,11 @@ function plottedTracks() {
   return [...flowTable.colours].map(([flow, colour]) => {
     const direction = directionOf(flow);
     const run = allRuns.length > 1 ? flow.run.name : null;
-    const named = [run, `flow ${flow.flow} ${direction}`, flow.profile === run ? null : flow.profile];
+    const named = [
+      run,
+      `flow ${flow.flow} ${direction}`,
+      flow.profile === run ? null : flow.profile,
+    ];
     return {
       flow,
       colour,

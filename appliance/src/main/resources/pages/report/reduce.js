@@ -48,9 +48,9 @@ export function levels({ times, values }, shift, view, endTime) {
     kept[1].push(value < 0 ? null : value);
   };
   if (endTime + shift < view.from) return kept;
-  for (let at = Math.max(0, first - 1); at < end; ) {
+  for (let at = Math.max(0, first - 1); at < end;) {
     let [low, high] = [at, at];
-    for (const until = times[at] + width; ++at < end && times[at] < until; ) {
+    for (const until = times[at] + width; ++at < end && times[at] < until;) {
       if (values[at] < values[low]) low = at;
       if (values[at] > values[high]) high = at;
     }

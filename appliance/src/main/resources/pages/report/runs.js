@@ -5,7 +5,8 @@ import { countText } from "../shared/format.js";
 import { badge, validityBadge, validityFacts } from "../shared/validity.js";
 
 const CAVEATS = {
-  capture: "A plain capture says nothing of validity, queues or drops. Round trips are from where it was taken.",
+  capture:
+    "A plain capture says nothing of validity, queues or drops. Round trips are from where it was taken.",
   impair: "Made in virtual time from a capture, whose senders do not react.",
 };
 
@@ -24,16 +25,24 @@ function changeList({ changes, first_frame_ns: firstFrameNs }) {
   if (changes.length === 0) return null;
   const more = changes.length > 1 ? `, and ${changes.length - 1} more` : "";
   const entries = changes.flatMap(({ time_ns: timeNs, text, yaml }) => {
-    const when = timeNs > firstFrameNs ? `${((timeNs - firstFrameNs) / 1e9).toFixed(3)} s` : "Start";
+    const when =
+      timeNs > firstFrameNs ? `${((timeNs - firstFrameNs) / 1e9).toFixed(3)} s` : "Start";
     return [element("p", {}, `${when}: ${text}`), yaml && element("pre", {}, yaml)];
   });
-  return element("details", {}, element("summary", {}, `Conditions: ${changes[0].text}${more}`), entries);
+  return element(
+    "details",
+    {},
+    element("summary", {}, `Conditions: ${changes[0].text}${more}`),
+    entries,
+  );
 }
 
 function runEntry(run) {
   const { summary } = run;
   const size = `${countText(run.frames)} frames in ${countText(run.flow_count)} flows`;
-  const origin = summary ? `weir ${run.kind}, seed ${summary.seed}, digest ${summary.digest}: ` : "";
+  const origin = summary
+    ? `weir ${run.kind}, seed ${summary.seed}, digest ${summary.digest}: `
+    : "";
   return element(
     "div",
     { className: "run" },

@@ -3,9 +3,25 @@
 export const NOTHING = "–";
 
 const UNITS = {
-  time: [[1, "ns"], [1e3, "µs"], [1e6, "ms"], [1e9, "s"]],
-  rate: [[1, "bit/s"], [1e3, "kbit/s"], [1e6, "Mbit/s"], [1e9, "Gbit/s"]],
-  bytes: [[1, "B"], [1e3, "kB"], [1e6, "MB"], [1e9, "GB"], [1e12, "TB"]],
+  time: [
+    [1, "ns"],
+    [1e3, "µs"],
+    [1e6, "ms"],
+    [1e9, "s"],
+  ],
+  rate: [
+    [1, "bit/s"],
+    [1e3, "kbit/s"],
+    [1e6, "Mbit/s"],
+    [1e9, "Gbit/s"],
+  ],
+  bytes: [
+    [1, "B"],
+    [1e3, "kB"],
+    [1e6, "MB"],
+    [1e9, "GB"],
+    [1e12, "TB"],
+  ],
 };
 
 /** The [size, name] of the unit that suits a time in ns, a rate in bit/s, or bytes. */

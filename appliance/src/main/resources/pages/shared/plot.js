@@ -1,7 +1,15 @@
 // What all charts have in common.
 
 /** Okabe and Ito's colours, which people with colour blindness can tell apart; grey for yellow. */
-export const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8f8f8f"];
+export const PALETTE = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#8f8f8f",
+];
 
 export const themeColour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);

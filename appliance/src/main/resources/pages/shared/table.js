@@ -29,7 +29,13 @@ export function fillRows(table, columns, rows) {
   const cell = (row, column) =>
     element("td", { className: column.text ? "text" : "" }, column.cell(row));
   body.replaceChildren(
-    ...rows.map((row) => element("tr", {}, columns.map((column) => cell(row, column)))),
+    ...rows.map((row) =>
+      element(
+        "tr",
+        {},
+        columns.map((column) => cell(row, column)),
+      ),
+    ),
   );
   if (focused) body.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
 }

@@ -5,7 +5,8 @@ import { countsText, timeText } from "./format.js";
 
 export const badge = (tone, text) => element("strong", { className: `badge ${tone}` }, text);
 
-export const validityBadge = ({ valid }) => badge(valid ? "good" : "bad", valid ? "Valid" : "Not valid");
+export const validityBadge = ({ valid }) =>
+  badge(valid ? "good" : "bad", valid ? "Valid" : "Not valid");
 
 /** Lateness, faults and drops as [term, text] pairs. */
 export function validityFacts(summary) {

@@ -58,7 +58,8 @@ final class ReportCommand implements Callable<Integer> {
     PrintWriter log = spec.commandLine().getErr();
     Report report = new Report(inputs, Set.copyOf(flows), Libpcap.compiler(), log);
     Path page = output == null ? report.defaultPage() : output;
-    Path table = csv == null ? null : csv.isEmpty() ? Report.withEnding(page, ".csv") : Path.of(csv);
+    Path table =
+        csv == null ? null : csv.isEmpty() ? Report.withEnding(page, ".csv") : Path.of(csv);
     Report.Result result = report.write(page, table);
     boolean trusted = true;
     for (Report.Run run : result.runs()) {

@@ -12,7 +12,9 @@ public final class Assets {
 
   private Assets() {}
 
-  /** One of ours, such as {@code report/page.html}, or with {@code uplot/} in front one of uPlot's. */
+  /**
+   * One of ours, such as {@code report/page.html}, or with {@code uplot/} in front one of uPlot's.
+   */
   public static String text(String name) {
     String path = name.startsWith("uplot/") ? name.replace("uplot/", UPLOT) : "/pages/" + name;
     try (InputStream stream = Assets.class.getResourceAsStream(path)) {

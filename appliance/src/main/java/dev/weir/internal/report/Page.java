@@ -51,7 +51,8 @@ final class Page {
 
   private record FlowData(@JsonUnwrapped Flow.Figures figures, List<SeriesData> series) {}
 
-  private record SeriesData(String direction, String measure, int event, long samples, int points) {}
+  private record SeriesData(
+      String direction, String measure, int event, long samples, int points) {}
 
   private final OutputStream out;
   private final List<Series> packed = new ArrayList<>();

@@ -103,7 +103,8 @@ public record Report(List<Path> inputs, Set<Long> flows, FilterCompiler filters,
     List<String> names = names();
     for (Path input : inputs) {
       Job job = new Job(names.get(sources.size()), input, flows, samples, budget, log);
-      sources.add(Files.isDirectory(input) ? RunAnalysis.of(job, filters) : CaptureAnalysis.of(job));
+      sources.add(
+          Files.isDirectory(input) ? RunAnalysis.of(job, filters) : CaptureAnalysis.of(job));
     }
     long most = sources.stream().mapToLong(source -> source.facts().flowCount()).max().orElse(0);
     for (long flow : flows) {
@@ -131,7 +132,8 @@ public record Report(List<Path> inputs, Set<Long> flows, FilterCompiler filters,
   }
 
   private static void claim(Path output, List<Path> taken) {
-    if (taken.stream().anyMatch(other -> whole(other).equals(whole(output)) || same(other, output))) {
+    if (taken.stream()
+        .anyMatch(other -> whole(other).equals(whole(output)) || same(other, output))) {
       throw new InputException(
           output.toString(), 0, "is already an input or an output; choose another name with -o");
     }

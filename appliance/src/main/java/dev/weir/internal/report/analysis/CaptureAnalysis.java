@@ -132,10 +132,12 @@ public final class CaptureAnalysis {
     boolean up = flow != null;
     flow = up ? flow : book.find(new Key(headers, Side.SERVER));
     if (flow == null
-        || (opening == Protocols.TCP_SYN && flow.track(up).trips().isOfAnotherConnection(headers))) {
+        || (opening == Protocols.TCP_SYN
+            && flow.track(up).trips().isOfAnotherConnection(headers))) {
       up = opening != (Protocols.TCP_SYN | Protocols.TCP_ACK);
       Key key = new Key(headers, up ? Side.CLIENT : Side.SERVER);
-      flow = book.open(key, RecordedFlow.of(book.count() + 1, null, key, Side.CLIENT, nowNs, false));
+      flow =
+          book.open(key, RecordedFlow.of(book.count() + 1, null, key, Side.CLIENT, nowNs, false));
     }
     return flow.track(up);
   }

@@ -173,7 +173,9 @@ final class Trips {
     while (at + 1 < end && headers.unsignedByte(at) != OPTION_END) {
       int kind = headers.unsignedByte(at);
       int next = at + (kind == OPTION_PAD ? 1 : Math.max(2, headers.unsignedByte(at + 1)));
-      for (int block = at + 2; kind == OPTION_SACK && block + 8 <= Math.min(next, end); block += 8) {
+      for (int block = at + 2;
+          kind == OPTION_SACK && block + 8 <= Math.min(next, end);
+          block += 8) {
         onSack(unwrap(headers.intAt(block)), unwrap(headers.intAt(block + 4)), timeNs, frame);
       }
       at = next;
