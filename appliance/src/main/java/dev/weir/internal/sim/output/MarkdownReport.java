@@ -1,0 +1,87 @@
+package dev.weir.internal.sim.output;
+
+import static dev.weir.internal.sim.topology.SimLimits.grouped;
+
+import dev.weir.api.Result;
+import dev.weir.api.Result.Latency;
+import dev.weir.api.Result.Setup;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Results as part of a Markdown page, with headings from the second level down. */
+public final class MarkdownReport {
+  private MarkdownReport() {}
+
+  /** A table of all results, and then a section for each simulation. */
+  public static String of(List<Result> results) {
+    StringBuilder page = new StringBuilder("## At a glance\n").append(glance(results).markdown());
+    Setup previous = null;
+    for (Result result : results) {
+      Setup setup = result.setup();
+      if (previous == null || setup.caseName().isEmpty() || !previous.name().equals(setup.name())) {
+        page.append(paragraph("## " + escape(setup.name())));
+        page.append(paragraph(escape(setup.description())));
+        previous = null;
+      }
+      if (!setup.caseName().isEmpty()) {
+        page.append(paragraph("### " + escape(Figures.title(setup))));
+        page.append(paragraph(escape(setup.caseDescription())));
+      }
+      if (!setup.mermaid().isEmpty()
+          && (previous == null || !previous.mermaid().equals(setup.mermaid()))) {
+        page.append(paragraph("```mermaid\n" + setup.mermaid() + "```"));
+      }
+      page.append(details(result));
+      previous = setup;
+    }
+    return page.toString();
+  }
+
+  /** A user's text, as text that starts no markup. */
+  static String escape(String text) {
+    return text.replaceAll("[\\\\`*\\[\\]<>|&#~$]|(?<!\\w)_|_(?!\\w)|^[-+](?=.)", "\\\\$0");
+  }
+
+  private static Grid glance(List<Result> results) {
+    Grid grid =
+        new Grid(
+            "Simulation",
+            "Trials",
+            "Delivered",
+            "95% interval",
+            "p50",
+            "p99",
+            "Frames sent",
+            "Drops",
+            "Expectations");
+    for (Result result : results) {
+      Map<String, Long> drops = new TreeMap<>(result.frames().dropped());
+      result.discarded().forEach((reason, count) -> drops.merge(reason, count, Long::sum));
+      grid.add(
+          Figures.title(result.setup()),
+          grouped(result.setup().trials()),
+          Figures.percent(result.delivery().ratio()),
+          Figures.interval(result.delivery()),
+          Figures.latency(result.delivery(), Latency::p50),
+          Figures.latency(result.delivery(), Latency::p99),
+          grouped(result.frames().sent()),
+          Figures.counts(drops),
+          result.expectations().isEmpty() ? "none" : TextReport.outcomes(result.expectations()));
+    }
+    return grid;
+  }
+
+  private static String details(Result result) {
+    Setup setup = result.setup();
+    String links = setup.linkKeys().isEmpty() ? "" : " Every link: " + setup.linkKeys() + ".";
+    return paragraph(escape(Figures.setup(setup) + "." + links))
+        + Grid.ofTraffic(result).markdown()
+        + paragraph(escape(Figures.frames(result)) + " Digest `" + result.digest() + "`.")
+        + Grid.ofExpectations(result).markdown();
+  }
+
+  private static String paragraph(String text) {
+    return text.isEmpty() ? "" : "\n" + text + "\n";
+  }
+}
