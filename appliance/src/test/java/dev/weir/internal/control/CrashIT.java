@@ -12,6 +12,7 @@ import dev.weir.internal.live.testbed.Ping;
 import dev.weir.internal.live.testbed.RunningBridge;
 import dev.weir.internal.live.testbed.Testbed;
 import dev.weir.internal.live.testbed.Weir;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +51,6 @@ class CrashIT {
 
   @Test
   void everyRestartHasTheWholeOldOrTheWholeNewProfile() {
-    Random random = new Random();
     int old = 0;
     int midWrite = 0;
     try (Testbed testbed = new Testbed()) {
@@ -65,7 +65,7 @@ class CrashIT {
         CompletableFuture<Problem> applying =
             CompletableFuture.supplyAsync(() -> applyUntilKilled(client));
         Job.until(() -> acknowledged.get() > from + 2 || applying.isDone(), () -> "applies");
-        Job.pause(Duration.ofNanos(random.nextInt(50_000_000)));
+        awaitMoment(restart, applying);
         bridge.job().close();
         assertThat(applying.join().code()).isEqualTo(Problem.Code.UNREACHABLE);
         midWrite += Files.exists(state.resolve("state.json.new")) ? 1 : 0;
@@ -88,6 +88,21 @@ class CrashIT {
     Weir.report(
         "%d kills amid applies (%d inside the write), %1$d restarts: %d had the old profile, %d the new",
         RESTARTS, midWrite, old, RESTARTS - old);
+  }
+
+  /** In turn: inside the write, just after its rename, and anywhere. */
+  private void awaitMoment(int restart, CompletableFuture<Problem> applying) {
+    File draft = state.resolve("state.json.new").toFile();
+    if (restart % 3 == 2) {
+      Job.pause(Duration.ofNanos(new Random().nextInt(50_000_000)));
+      return;
+    }
+    while (!draft.exists() && !applying.isDone()) {
+      Thread.onSpinWait();
+    }
+    while (restart % 3 == 1 && draft.exists() && !applying.isDone()) {
+      Thread.onSpinWait();
+    }
   }
 
   private RunningBridge start(Testbed testbed) {
