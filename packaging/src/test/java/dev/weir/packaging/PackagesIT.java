@@ -80,6 +80,7 @@ class PackagesIT {
     assertThat(shell("grep -E '^(Pre-Depends|Depends|Recommends):' deb/DEBIAN/control"))
         .doesNotContain("dpdk", "librte");
     assertThat(shell("ldd deb/usr/lib/weir/native/libweir.so")).doesNotContain("librte");
+    assertThat(shell("ls deb/usr/lib/weir/native/jni/*")).contains("libjffi");
     assertThat(folder.resolve("deb/usr/lib/weir/libexec/fail-open")).isExecutable();
     assertThat(shell("deb/usr/bin/weir --version")).matches("weir [0-9.]+.*\n");
   }

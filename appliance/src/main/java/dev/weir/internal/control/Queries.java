@@ -28,6 +28,9 @@ import java.util.function.Supplier;
 
 /** Answers the requests that change nothing. Any thread may call it. */
 final class Queries {
+  /** As many as the engine keeps. */
+  private static final int EVENTS_KEPT = 16;
+
   private final Supplier<InForce> inForce;
   private final Ledger ledger;
   private final Controlled bridge;
@@ -60,7 +63,21 @@ final class Queries {
             endMs == null ? null : clock.date(endMs),
             endMs == null ? null : Long.valueOf(Math.max(0, endMs - nowMs) * 1_000_000),
             earlier == null ? null : earlier.current().conditions().describe(),
-            ledger.saves()));
+            ledger.saves(),
+            events(state.history())));
+  }
+
+  /** A change of conditions ends all events, and so does a start. */
+  private static List<History.Entry> events(List<History.Entry> history) {
+    List<History.Entry> events = new ArrayList<>();
+    for (History.Entry entry : history) {
+      if (entry.action().equals("event")) {
+        events.add(entry);
+      } else if (!entry.action().equals("bypass")) {
+        events.clear();
+      }
+    }
+    return events.subList(Math.max(0, events.size() - EVENTS_KEPT), events.size());
   }
 
   Current show() {

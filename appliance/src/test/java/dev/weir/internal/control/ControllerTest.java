@@ -194,6 +194,15 @@ class ControllerTest {
   }
 
   @Test
+  void statusListsEventsUntilTheConditionsChange() {
+    rig.change(new Request.Event(BLACKOUT, null, null));
+    rig.change(new Request.Bypass(false, null, null));
+    assertThat(rig.control().events()).hasSize(1);
+    rig.apply(2, null);
+    assertThat(rig.control().events()).isEmpty();
+  }
+
+  @Test
   void applyingUnderBypassWarns() {
     rig.change(new Request.Bypass(true, null, null));
     assertThat(rig.apply(2, null).warnings()).singleElement().asString().contains("bypass is on");

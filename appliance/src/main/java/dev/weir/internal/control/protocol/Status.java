@@ -1,6 +1,7 @@
 package dev.weir.internal.control.protocol;
 
 import dev.weir.internal.engine.Summary;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ public record Status(Summary summary, Bridge bridge, Control control) {
    * @param expiresAt in UTC; null for permanent conditions, as is {@code ttlLeftNs}
    * @param rollbackTo what a rollback would bring back; null when there is nothing
    * @param saved whether changes outlive a restart
+   * @param events the one-off events fired under these conditions, over or not, oldest first
    */
   public record Control(
       long revision,
@@ -43,5 +45,6 @@ public record Status(Summary summary, Bridge bridge, Control control) {
       @Nullable String expiresAt,
       @Nullable Long ttlLeftNs,
       @Nullable String rollbackTo,
-      boolean saved) {}
+      boolean saved,
+      List<History.Entry> events) {}
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
 
 /**
  * A listening socket and its name. A lock beside it says whether its owner lives, so what a killed
@@ -50,8 +51,9 @@ public final class SocketFile implements AutoCloseable {
     }
     try {
       requireSocketOrNothing(path);
-      if (!Files.isDirectory(path.getParent())) {
-        Files.createDirectories(path.getParent());
+      Path folder = Objects.requireNonNullElse(path.getParent(), path);
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
       }
       ProcessLock lock = ProcessLock.tryAcquire(Path.of(path + ".lock"));
       if (lock == null) {

@@ -35,7 +35,7 @@ public final class AtomicFile {
     } finally {
       Files.deleteIfExists(draft);
     }
-    try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
+    try (FileChannel folder = FileChannel.open(file.resolveSibling("."))) {
       folder.force(true);
     }
   }

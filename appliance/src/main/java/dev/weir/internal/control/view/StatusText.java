@@ -4,6 +4,7 @@ import static dev.weir.internal.control.view.Figures.count;
 
 import dev.weir.internal.config.Units;
 import dev.weir.internal.config.Words;
+import dev.weir.internal.control.protocol.History;
 import dev.weir.internal.control.protocol.Status;
 import dev.weir.internal.engine.Summary;
 import java.util.ArrayList;
@@ -19,6 +20,9 @@ public final class StatusText {
     List<String> lines = new ArrayList<>(heading(status));
     if (status.control().rollbackTo() != null) {
       lines.add(line("Rollback to", status.control().rollbackTo()));
+    }
+    for (History.Entry event : status.control().events()) {
+      lines.add(line("Event", event.detail() + "; fired by " + event.user() + " at " + event.at()));
     }
     if (status.bridge().runFolder() != null) {
       lines.add(line("Recording", status.bridge().runFolder()));

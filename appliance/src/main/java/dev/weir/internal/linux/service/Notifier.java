@@ -1,10 +1,10 @@
 package dev.weir.internal.linux.service;
 
+import dev.weir.internal.linux.NativeLibraries;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import jnr.ffi.LibraryLoader;
 import jnr.ffi.annotations.In;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ public final class Notifier {
     String socket = environment.getOrDefault("NOTIFY_SOCKET", "");
     boolean managed = socket.startsWith("/") || socket.startsWith("@");
     address = address(socket);
-    libc = managed ? LibraryLoader.create(Libc.class).load("c") : null;
+    libc = managed ? NativeLibraries.system(Libc.class, "install glibc", "c") : null;
     String self = Long.toString(ProcessHandle.current().pid());
     String micros = environment.getOrDefault("WATCHDOG_USEC", "");
     boolean watched =
