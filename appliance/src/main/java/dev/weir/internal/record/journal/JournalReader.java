@@ -21,6 +21,8 @@ import org.agrona.concurrent.UnsafeBuffer;
 
 /** Reads a journal up to its last whole batch, also while it grows. It changes no file. */
 public final class JournalReader {
+private static final String UNREADABLE = "its queue file is cut short or overwritten";
+
   private final Entries entries;
   private final LongConsumer progress;
   private final UnsafeBuffer batch = new UnsafeBuffer(new byte[Format.BATCH_BYTES]);
@@ -78,9 +80,12 @@ public final class JournalReader {
   }
 
   private void readPart(Path part) throws Damaged {
-    if (list(part).stream().noneMatch(file -> file.toString().endsWith(".cq4"))) {
-      return; // Its recorder died before it wrote anything.
-    }
+    long fileBytes = list(part).stream().filter(file -> file.toString().endsWith(".cq4")).mapToLong(file -> file.toFile().length()).sum();
+if (fileBytes == 0) {
+return; // Its recorder died before it wrote anything.
+} else if (!Queues.isWholeLength(fileBytes)) {
+throw new Damaged(part, UNREADABLE);
+}
     text.reset();
     try (Excerpts excerpts = new Excerpts(part)) {
       for (long place = 0; ; place++) {
@@ -187,7 +192,7 @@ public final class JournalReader {
         queue = Queues.open(part, true);
         tailer = queue.createTailer();
       } catch (Exception | InternalError | AssertionError problem) {
-        throw new Damaged(part, "its queue file is cut short or overwritten");
+        throw new Damaged(part, UNREADABLE);
       }
     }
 
@@ -200,7 +205,7 @@ public final class JournalReader {
         int length = (int) Math.min(excerpt.wire().bytes().readRemaining(), target.length);
         return excerpt.wire().bytes().read(target, 0, length);
       } catch (Exception | InternalError | AssertionError problem) {
-        throw new Damaged(part, "its queue file is cut short or overwritten");
+        throw new Damaged(part, UNREADABLE);
       }
     }
 

@@ -149,14 +149,14 @@ final class Supervisor {
     try {
       while (!stop.await(down ? backoffMs : LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) {
         long nowNs = System.nanoTime();
-        if (down) {
-          restart();
+        if (down && new Disk(writer.run().path()).hasRoom(ROOM_TO_RESTART)) {
+restart();
           startedNs = nowNs;
           backoffMs = Math.min(2 * backoffMs, LAST_BACKOFF_MS);
-        } else if (child.awaitExit(0)) {
+        } else if (!down && child.awaitExit(0)) {
           log.accept("recording stopped: " + bury() + "; forwarding goes on");
           backoffMs = nowNs - startedNs > STEADY_NS ? FIRST_BACKOFF_MS : backoffMs;
-        } else if (nowNs - faultsAtNs > FAULTS_EVERY_NS) {
+        } else if (!down && nowNs - faultsAtNs > FAULTS_EVERY_NS) {
           faultsAtNs = nowNs;
           Summary.Faults now = figures.get().faults();
           if (now.total() != faults) {
@@ -187,7 +187,7 @@ final class Supervisor {
   }
 
   private void restart() {
-    if (brief == null || !new Disk(writer.run().path()).hasRoom(ROOM_TO_RESTART)) {
+    if (brief == null) {
       return;
     }
     try {
