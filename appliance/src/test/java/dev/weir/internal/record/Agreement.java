@@ -73,7 +73,8 @@ final class Agreement implements FateListener {
         .isEqualTo(counters.frames().dropped().total());
     assertThat(count(found, Direction.INBOUND))
         .isEqualTo(total(counters, Summary.Direction::received));
-    assertThat(count(found, Direction.OUTBOUND)).isEqualTo(total(counters, Summary.Direction::sent));
+    assertThat(count(found, Direction.OUTBOUND))
+        .isEqualTo(total(counters, Summary.Direction::sent));
     return found.values().stream().mapToLong(List::size).sum();
   }
 

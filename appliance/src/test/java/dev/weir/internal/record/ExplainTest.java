@@ -49,7 +49,8 @@ class ExplainTest {
 
   @Test
   void saysHowLongAFrameWaitedInEachConditioner() {
-    assertThat(steps(3)).containsSubsequence("access queue 0 2", "access rate 0 1", "core delay 0 20");
+    assertThat(steps(3))
+        .containsSubsequence("access queue 0 2", "access rate 0 1", "core delay 0 20");
     assertThat(Cli.run("explain", run, "--frame=3").out())
         .contains("frame 3: sent after 23 ms", "profile mobile", "waited 2 ms", "match: all 6");
   }

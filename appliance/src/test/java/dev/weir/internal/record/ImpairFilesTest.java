@@ -94,7 +94,9 @@ class ImpairFilesTest {
     Cli.run("impair", in, out, "--mtu={size: 1020, oversize: icmp}").succeeded();
     List<Seen> left = Captures.read(out);
     assertThat(left).hasSize(5);
-    assertThat(left.subList(0, 4)).extracting(Seen::wireLength).containsExactly(1020, 500, 1020, 500);
+    assertThat(left.subList(0, 4))
+        .extracting(Seen::wireLength)
+        .containsExactly(1020, 500, 1020, 500);
     assertThat(left.subList(0, 4))
         .extracting(seen -> seen.bytes().length)
         .containsExactly(1020, 500, 96, 20);
@@ -106,7 +108,8 @@ class ImpairFilesTest {
   @Test
   void anEmptyCaptureKeepsItsLinkType() throws IOException {
     Path empty = folder.resolve("empty.pcap");
-    Captures.write(empty, List.of(new Seen(0, new byte[1], 1, CaptureInterface.of(LinkType.SLL), "")));
+    Captures.write(
+        empty, List.of(new Seen(0, new byte[1], 1, CaptureInterface.of(LinkType.SLL), "")));
     Files.write(empty, Arrays.copyOf(Files.readAllBytes(empty), 24));
     JsonNode summary = Cli.json("impair", empty, folder.resolve("out.pcap"), "--delay=1ms");
     assertThat(summary.at("/frames/received").asInt(-1)).isZero();
@@ -127,7 +130,8 @@ class ImpairFilesTest {
   void eachMistakeGetsOneMessageAndNoOutput() throws IOException {
     refused("no such file", in, out, "--delay=1ms");
     refused("it is empty", Files.writeString(in, ""), out, "--delay=1ms");
-    refused("neither pcap nor pcapng", Files.writeString(in, "text ".repeat(9)), out, "--delay=1ms");
+    refused(
+        "neither pcap nor pcapng", Files.writeString(in, "text ".repeat(9)), out, "--delay=1ms");
     Seen ethernet = Captures.udp(0, 1000, true, 100, 0);
     Seen netlink = new Seen(0, new byte[40], 40, new CaptureInterface(1, 253, ""), "");
     refused("Linux netlink (253)", Captures.write(in, List.of(netlink)), out, "--delay=1ms");

@@ -103,11 +103,16 @@ class RecordedRunTest {
   @Test
   void aForgedJournalDoesNotReplay() throws Exception {
     record(Captures.stream(3000, MS, 1000, 500), "--rate=10Mbit", "--loss=5%");
-    Cli.run("replay", Journals.forge(run, folder.resolve("copy"), (call, with) -> true)).succeeded();
-    fails(Journals.withLongerFrame(run, folder.resolve("a"), 1500), "mismatch: checked up to frame 1024");
+    Cli.run("replay", Journals.forge(run, folder.resolve("copy"), (call, with) -> true))
+        .succeeded();
+    fails(
+        Journals.withLongerFrame(run, folder.resolve("a"), 1500),
+        "mismatch: checked up to frame 1024");
     fails(
         Journals.forge(
-            run, folder.resolve("b"), (call, with) -> !call.equals("onFrame") || !with[0].equals(9L)),
+            run,
+            folder.resolve("b"),
+            (call, with) -> !call.equals("onFrame") || !with[0].equals(9L)),
         "frame 9 is missing");
     fails(
         Journals.forge(
@@ -120,7 +125,9 @@ class RecordedRunTest {
               return true;
             }),
         "mismatch: checked up to frame 0");
-    fails(Journals.forge(run, folder.resolve("d"), (call, with) -> !call.equals("onEnd")), "cut short");
+    fails(
+        Journals.forge(run, folder.resolve("d"), (call, with) -> !call.equals("onEnd")),
+        "cut short");
   }
 
   @Test
@@ -187,7 +194,8 @@ class RecordedRunTest {
   private Object[] command(List<Seen> in, String... options) {
     Path input = Captures.write(folder.resolve("in.pcap"), in);
     return Stream.concat(
-            Stream.of("impair", input, folder.resolve("out.pcap"), "--out", run), Stream.of(options))
+            Stream.of("impair", input, folder.resolve("out.pcap"), "--out", run),
+            Stream.of(options))
         .toArray();
   }
 }

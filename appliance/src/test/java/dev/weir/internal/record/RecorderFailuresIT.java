@@ -93,7 +93,8 @@ class RecorderFailuresIT {
     Path disk = Files.createDirectory(folder.resolve("disk"));
     String mounted =
         "mount -t tmpfs -o size=3m tmpfs \"$DISK\" && \"$@\" && cp -r \"$DISK/run\" \"$KEEP\"";
-    List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", mounted, "sh"));
+    List<String> command =
+        new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", mounted, "sh"));
     command.addAll(Weir.command("lab", "--delay=5ms", "--capture", "--out=" + disk + "/run"));
     command.addAll(List.of("--late-limit=10s", "--", "sh", "-c", FILL_THE_DISK));
     ProcessBuilder lab = new ProcessBuilder(command);

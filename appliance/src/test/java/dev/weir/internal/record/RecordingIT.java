@@ -49,7 +49,8 @@ class RecordingIT {
       String slower = "--profile=" + testbed.write("slow.yaml", PROFILE.replace("10Mbit", "4Mbit"));
       try (RunningBridge bridge = testbed.bridge(profile, "--capture", "--out=" + run)) {
         Iperf download = new Iperf(testbed, 5201, 4, "-P", "4");
-        String flood = "exec ping -q -c 400 -i 0.005 -l 60 -s 1400 -w 20 " + testbed.server().address();
+        String flood =
+            "exec ping -q -c 400 -i 0.005 -l 60 -s 1400 -w 20 " + testbed.server().address();
         Job pings = testbed.start(testbed.client(), "sh", "-c", flood);
         Job.until(() -> RunFolder.open(run).captures().size() >= 12, () -> "six flows' captures");
         control(bridge, "apply", slower, "--capture");

@@ -21,7 +21,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 
 /** Reads a journal up to its last whole batch, also while it grows. It changes no file. */
 public final class JournalReader {
-private static final String UNREADABLE = "its queue file is cut short or overwritten";
+  private static final String UNREADABLE = "its queue file is cut short or overwritten";
 
   private final Entries entries;
   private final LongConsumer progress;
@@ -80,12 +80,16 @@ private static final String UNREADABLE = "its queue file is cut short or overwri
   }
 
   private void readPart(Path part) throws Damaged {
-    long fileBytes = list(part).stream().filter(file -> file.toString().endsWith(".cq4")).mapToLong(file -> file.toFile().length()).sum();
-if (fileBytes == 0) {
-return; // Its recorder died before it wrote anything.
-} else if (!Queues.isWholeLength(fileBytes)) {
-throw new Damaged(part, UNREADABLE);
-}
+    long fileBytes =
+        list(part).stream()
+            .filter(file -> file.toString().endsWith(".cq4"))
+            .mapToLong(file -> file.toFile().length())
+            .sum();
+    if (fileBytes == 0) {
+      return; // Its recorder died before it wrote anything.
+    } else if (!Queues.isWholeLength(fileBytes)) {
+      throw new Damaged(part, UNREADABLE);
+    }
     text.reset();
     try (Excerpts excerpts = new Excerpts(part)) {
       for (long place = 0; ; place++) {

@@ -19,12 +19,14 @@ final class Queues {
 
   private Queues() {}
 
-  /** Whether a queue's file is whole blocks and their overlap. Reading a shorter one would fault. */
-static boolean isWholeLength(long bytes) {
-return bytes > BLOCK_BYTES && bytes % BLOCK_BYTES == BLOCK_BYTES / 4;
-}
+  /**
+   * Whether a queue's file is whole blocks and their overlap. Reading a shorter one would fault.
+   */
+  static boolean isWholeLength(long bytes) {
+    return bytes > BLOCK_BYTES && bytes % BLOCK_BYTES == BLOCK_BYTES / 4;
+  }
 
-static ChronicleQueue open(Path part, boolean readOnly) {
+  static ChronicleQueue open(Path part, boolean readOnly) {
     return SingleChronicleQueueBuilder.binary(part)
         .rollCycle(RollCycles.FAST_DAILY)
         // With its clock stopped a part is one file, whatever the wall clock does.

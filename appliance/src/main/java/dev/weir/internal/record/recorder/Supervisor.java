@@ -150,7 +150,7 @@ final class Supervisor {
       while (!stop.await(down ? backoffMs : LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) {
         long nowNs = System.nanoTime();
         if (down && new Disk(writer.run().path()).hasRoom(ROOM_TO_RESTART)) {
-restart();
+          restart();
           startedNs = nowNs;
           backoffMs = Math.min(2 * backoffMs, LAST_BACKOFF_MS);
         } else if (!down && child.awaitExit(0)) {

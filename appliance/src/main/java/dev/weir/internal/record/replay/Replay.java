@@ -161,8 +161,9 @@ public final class Replay {
         info.recording().gaps().stream()
             .filter(gap -> gap.lastFrame() < 0 || gap.lastFrame() >= lastFrame)
             .findFirst()
-            .map(Recording.Gap::describe)
-            .map(words -> "there is a gap " + words)
+            // The journal may reach a little further than the captures.
+            .map(gap -> new Recording.Gap(lastFrame + 1, gap.lastFrame(), gap.cause()))
+            .map(gap -> "there is a gap " + gap.describe())
             .orElse("there is a gap"));
   }
 

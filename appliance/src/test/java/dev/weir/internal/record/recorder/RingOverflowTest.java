@@ -100,7 +100,8 @@ class RingOverflowTest {
     assertThat(gap.lastFrame()).isEqualTo(300);
     assertThat(arrivals(run))
         .isEqualTo(
-            LongStream.concat(LongStream.range(1, gap.firstFrame()), LongStream.rangeClosed(301, 400))
+            LongStream.concat(
+                    LongStream.range(1, gap.firstFrame()), LongStream.rangeClosed(301, 400))
                 .boxed()
                 .toList());
     assertThat(run.flows()).extracting(RecordedFlow::flow).containsExactly(1L, 2L);
