@@ -85,11 +85,23 @@ public final class Engine {
    * @param side the side it arrived on, or {@link #EITHER_SIDE}
    */
   public void accept(int frame, int side, long arrivalNs) {
-    if (arrivalNs < links.nowNs()) {
-      ledger.clamped++;
+    reach(arrivalNs);
+    intake.read(0, frame, side, links.nowNs());
+    intake.admit(0, links.nowNs());
+  }
+
+  /**
+   * Accepts the first {@code count} frames of an array from a known side, as one by one but faster.
+   */
+  public void accept(int[] frames, int count, int side, long arrivalNs) {
+    for (int from = 0; from < count; from += Intake.BATCH) {
+      int size = Math.min(Intake.BATCH, count - from);
+      intake.read(frames, from, size, side);
+      for (int index = 0; index < size; index++) {
+        reach(arrivalNs);
+        intake.admit(index, links.nowNs());
+      }
     }
-    finish(arrivalNs);
-    intake.accept(frame, side, links.nowNs());
   }
 
   /**
@@ -165,6 +177,15 @@ public final class Engine {
   /** The pool of links, for tests that check that none leaks. */
   LinkPool linkPool() {
     return links.pool();
+  }
+
+  private void reach(long arrivalNs) {
+    if (arrivalNs < links.nowNs()) {
+      ledger.clamped++;
+    }
+    if (arrivalNs > links.nowNs() || links.nowNs() >= links.nextWakeNs()) {
+      finish(arrivalNs);
+    }
   }
 
   private void finish(long untilNs) {

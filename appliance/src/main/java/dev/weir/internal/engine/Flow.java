@@ -123,6 +123,12 @@ final class Flow extends FlowKey implements FlowView {
     return opens ? FlowState.OPEN : state;
   }
 
+  /** Reads the fields that a frame from a side will touch, to bring them into the cache. */
+  long warm(int side) {
+    Route route = route(side);
+    return word(0) + lastNs + bytes(side) + held + (route == null ? 0 : route.held);
+  }
+
   /** The newest route for frames that arrive on a side. */
   @Nullable Route route(int side) {
     return side == Side.CLIENT ? fromClient : fromServer;

@@ -62,9 +62,18 @@ final class FlowTable {
     return flows[id];
   }
 
+  int hash(FlowKey key) {
+    return table.hash(key);
+  }
+
+  /** The id of a flow that is likely to have this hash, or a negative number. */
+  int guess(int hash) {
+    return table.guess(hash);
+  }
+
   /** The flow with a key, unless it has been idle too long, however late that is noticed. */
-  @Nullable Flow find(FlowKey key, long nowNs) {
-    int id = table.find(key);
+  @Nullable Flow find(FlowKey key, int hash, long nowNs) {
+    int id = table.find(key, hash);
     if (id == KeyTable.ABSENT) {
       return null;
     }

@@ -1,62 +1,123 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.condition.Cause;
-import dev.weir.internal.packet.FlowKey;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Headers;
+import dev.weir.internal.packet.KeyTable;
 import dev.weir.internal.packet.Protocols;
 import dev.weir.internal.packet.Side;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each arriving frame to its flow, its profile and the start of its route. */
 final class Intake {
+  static final int BATCH = 32;
+
   private final FramePool pool;
   private final Transit transit;
   private final Ledger ledger;
   private final FlowTable flows;
   private final Profiles profiles;
   private final Datagrams datagrams;
-  private final Headers headers = new Headers();
-  private final FlowKey key = new FlowKey();
+  private final Arrival[] batch = new Arrival[BATCH];
+  private final int[] likelyFlows = new int[BATCH];
+
+  /** What {@link #warm} read, kept only so that the reads are not optimised away. */
+  long warmed;
 
   Intake(FramePool pool, Transit transit, Salt salt) {
     this.pool = pool;
     this.transit = transit;
-
     ledger = transit.ledger;
     flows = transit.flows;
     profiles = transit.profiles;
     datagrams = new Datagrams(salt);
+    Arrays.setAll(batch, index -> new Arrival());
   }
 
-  void accept(int frame, int givenSide, long nowNs) {
+  /** Parses a batch of frames, which must then be {@link #admit admitted} in order. */
+  void read(int[] frames, int from, int count, int side) {
+    long sum = 0;
+    for (int index = from; index < from + count; index++) {
+      int frame = frames[index];
+      sum += pool.length(frame) == 0 ? 0 : pool.buffer(frame).getByte(pool.offset(frame));
+    }
+    warmed = sum;
+    for (int index = 0; index < count; index++) {
+      read(index, frames[from + index], side, 0);
+    }
+    warm(count, side);
+  }
+
+  /** Parses one frame into a place of the batch. */
+  void read(int index, int frame, int givenSide, long nowNs) {
+    Arrival arrival = batch[index];
+    Headers headers = arrival.headers;
+    arrival.frame = frame;
+    arrival.side = givenSide == Engine.EITHER_SIDE ? Side.CLIENT : givenSide;
+    arrival.parsed = headers.parse(pool, frame);
+    if (arrival.parsed) {
+      if (headers.isFragment()) {
+        datagrams.onFragment(headers);
+      }
+      arrival.tcpFlags = headers.carries(Protocols.TCP) ? headers.tcpFlags() : 0;
+      if (givenSide == Engine.EITHER_SIDE) {
+        arrival.side = guessSide(arrival, nowNs);
+      }
+      arrival.read(headers, arrival.side);
+      arrival.hash = flows.hash(arrival);
+    }
+  }
+
+  /**
+   * Reads what the batch is about to need, one level of pointers at a time. In loops this short the
+   * processor waits for many cache misses at once, where admitting a frame would wait for each.
+   */
+  private void warm(int count, int side) {
+    for (int index = 0; index < count; index++) {
+      likelyFlows[index] = flows.guess(batch[index].hash);
+    }
+    long sum = 0;
+    for (int index = 0; index < count; index++) {
+      if (likelyFlows[index] != KeyTable.ABSENT) {
+        sum += flows.byId(likelyFlows[index]).warm(side);
+      }
+    }
+    for (int index = 0; index < count; index++) {
+      Route route =
+          likelyFlows[index] == KeyTable.ABSENT ? null : flows.byId(likelyFlows[index]).route(side);
+      if (route != null && route.first != null) {
+        sum += route.first.link().warm();
+      }
+    }
+    warmed += sum;
+  }
+
+  void admit(int index, long nowNs) {
+    Arrival arrival = batch[index];
     long number = ++ledger.received;
-    if (!headers.parse(pool, frame)) {
+    if (!arrival.parsed) {
       ledger.unparsed++;
-      passWithoutFlow(frame, givenSide == Engine.EITHER_SIDE ? Side.CLIENT : givenSide, nowNs);
+      passWithoutFlow(arrival, nowNs);
       return;
     }
-    if (headers.isFragment()) {
-      datagrams.onFragment(headers);
-    }
-    int flags = headers.carries(Protocols.TCP) ? headers.tcpFlags() : 0;
-    int side = givenSide == Engine.EITHER_SIDE ? guessSide(flags, nowNs) : givenSide;
+    int frame = arrival.frame;
+    int side = arrival.side;
     int length = pool.length(frame);
-    key.read(headers, side);
-    Flow flow = flows.find(key, nowNs);
-    if (flow == null || (Flow.isSyn(flags) && flow.isReusedBy(headers, side))) {
-      flow = begin(flow, side, length, nowNs);
+    Flow flow = flows.find(arrival, arrival.hash, nowNs);
+    if (flow == null || (Flow.isSyn(arrival.tcpFlags) && flow.isReusedBy(arrival.headers, side))) {
+      flow = begin(flow, arrival, nowNs);
       if (flow == null) {
-        overflow(frame, side, flags, nowNs);
+        overflow(arrival, nowNs);
         return;
       }
     }
     profiles.refresh(flow, nowNs);
-    FlowState state = flow.onFrame(flags, side, length, nowNs);
+    FlowState state = flow.onFrame(arrival.tcpFlags, side, length, nowNs);
     if (state != flow.state) {
       flows.setState(flow, state);
     }
-    int marks = flow.handshaking ? followHandshake(flow, side, nowNs) : 0;
+    int marks = flow.handshaking ? followHandshake(flow, arrival, nowNs) : 0;
     ledger.observer.onArrival(frame, number, flow, side, nowNs);
     Route route = transit.routes.current(flow, side, flows);
     if (route == null) {
@@ -65,56 +126,62 @@ final class Intake {
     }
     route.tally().received++;
     route.tally().receivedBytes += length;
-    transit.enter(frame, number, route, length - headers.packetLength(), marks);
+    transit.enter(frame, number, route, length - arrival.headers.packetLength(), marks);
   }
 
-  private int guessSide(int flags, long nowNs) {
+  private int guessSide(Arrival arrival, long nowNs) {
     for (int side = Side.CLIENT; side <= Side.SERVER; side++) {
-      key.read(headers, side);
-      if (flows.isKnown(key, nowNs)) {
+      arrival.read(arrival.headers, side);
+      if (flows.isKnown(arrival, nowNs)) {
         return side;
       }
     }
-    return Flow.isSynAck(flags) ? Side.SERVER : Side.CLIENT;
+    return Flow.isSynAck(arrival.tcpFlags) ? Side.SERVER : Side.CLIENT;
   }
 
-  private @Nullable Flow begin(@Nullable Flow replaced, int side, int length, long nowNs) {
+  private @Nullable Flow begin(@Nullable Flow replaced, Arrival arrival, long nowNs) {
     if (replaced != null) {
       flows.retire(replaced);
     }
-    Flow flow = flows.add(key);
+    Flow flow = flows.add(arrival);
     if (flow != null) {
-
-      flow.begin(flows.created, headers, side, nowNs);
-      profiles.onBegin(flow, headers, length);
+      flow.begin(flows.created, arrival.headers, arrival.side, nowNs);
+      profiles.onBegin(flow, arrival.headers, pool.length(arrival.frame));
     }
     return flow;
   }
 
-  private int followHandshake(Flow flow, int side, long nowNs) {
-    int marks = flow.handshake.onArrival(headers, side == flow.initiator, nowNs);
+  private static int followHandshake(Flow flow, Arrival arrival, long nowNs) {
+    int marks = flow.handshake.onArrival(arrival.headers, arrival.side == flow.initiator, nowNs);
     flow.handshaking = !flow.handshake.isOver();
     Padding.update(flow);
     return marks;
   }
 
-  // With no room for its flow, a frame may cross only if that is what would have become of it
-  // anyway.
-  private void overflow(int frame, int side, int flags, long nowNs) {
-    Path path = profiles.pathOfStray(headers, pool.length(frame), Flow.isSyn(flags));
+  // With no room for its flow, a frame may cross only if it would have crossed untouched anyway.
+  private void overflow(Arrival arrival, long nowNs) {
+    int frame = arrival.frame;
+    Path path =
+        profiles.pathOfStray(arrival.headers, pool.length(frame), Flow.isSyn(arrival.tcpFlags));
     if (path == null) {
       ledger.untracked++;
-      passWithoutFlow(frame, side, nowNs);
+      passWithoutFlow(arrival, nowNs);
     } else {
-      ProfileState owner = path.owner;
-      ledger.observer.onArrival(frame, ledger.received, null, side, nowNs);
-      refuse(frame, null, side == Side.CLIENT ? owner.up : owner.down, nowNs);
+      ledger.observer.onArrival(frame, ledger.received, null, arrival.side, nowNs);
+      refuse(frame, null, arrival.side == Side.CLIENT ? path.owner.up : path.owner.down, nowNs);
     }
   }
 
-  private void passWithoutFlow(int frame, int side, long nowNs) {
-    ledger.observer.onArrival(frame, ledger.received, null, side, nowNs);
-    ledger.depart(frame, ledger.received, null, profiles.strays(), Side.opposite(side), 0, nowNs);
+  private void passWithoutFlow(Arrival arrival, long nowNs) {
+    ledger.observer.onArrival(arrival.frame, ledger.received, null, arrival.side, nowNs);
+    ledger.depart(
+        arrival.frame,
+        ledger.received,
+        null,
+        profiles.strays(),
+        Side.opposite(arrival.side),
+        0,
+        nowNs);
   }
 
   private void refuse(int frame, @Nullable Flow flow, Tally tally, long nowNs) {

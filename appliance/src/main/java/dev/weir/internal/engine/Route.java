@@ -122,6 +122,11 @@ final class Route implements LinkSink {
   }
 
   @Override
+  public long warm() {
+    return held + flow().lastNs + flow().held;
+  }
+
+  @Override
   public int packetOffset(int frame) {
     return transit.packetOffset(frame);
   }

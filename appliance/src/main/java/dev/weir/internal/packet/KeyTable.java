@@ -26,7 +26,11 @@ public final class KeyTable<E extends FlowKey> {
 
   /** The index of the entry with this key, or {@link #ABSENT}. */
   public int find(FlowKey key) {
-    int hash = key.hash(salt, otherSalt);
+    return find(key, hash(key));
+  }
+
+  /** As {@link #find(FlowKey)}, given the key's {@link #hash}. */
+  public int find(FlowKey key, int hash) {
     for (int at = hash & mask; ; at = (at + 1) & mask) {
       long slot = slots[at];
       if (slot == 0) {
@@ -37,9 +41,20 @@ public final class KeyTable<E extends FlowKey> {
     }
   }
 
+  public int hash(FlowKey key) {
+    return key.hash(salt, otherSalt);
+  }
+
+  /**
+   * The entry that lies where a search for this hash starts, whatever its key, or {@link #ABSENT}.
+   */
+  public int guess(int hash) {
+    return (int) slots[hash & mask] - 1;
+  }
+
   /** Adds an entry whose key is not in the table. The key must not change until it is removed. */
   public void add(int index) {
-    int hash = entries[index].hash(salt, otherSalt);
+    int hash = hash(entries[index]);
     int at = hash & mask;
     while (slots[at] != 0) {
       at = (at + 1) & mask;
@@ -49,7 +64,7 @@ public final class KeyTable<E extends FlowKey> {
 
   /** Removes an entry that is in the table, and closes the gap so that no tombstone is left. */
   public void remove(int index) {
-    int gap = entries[index].hash(salt, otherSalt) & mask;
+    int gap = hash(entries[index]) & mask;
     while ((int) slots[gap] != index + 1) {
       gap = (gap + 1) & mask;
     }

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * which its deadline differs from the cursor, and moves down when the cursor reaches its slot, so a
  * slot of the lowest level holds one exact nanosecond.
  *
- * <p>While a node is off the wheel its owner may use its deadline and its {@code next} for lists of
+ * <p>While a node is off the wheel its owner may use its deadline and its neighbours for lists of
  * its own. Its attachment is the owner's at all times, and shares the node's cache line.
  */
 public final class TimerWheel {
@@ -35,6 +35,8 @@ public final class TimerWheel {
   private long cursorNs;
   private long earliestNs = NEVER;
   private long tickets;
+  private int express = NONE;
+  private long expressNs = NEVER;
 
   /** A wheel for the nodes 0 to {@code capacity - 1}, at time 0. */
   public TimerWheel(int capacity) {
@@ -64,6 +66,19 @@ public final class TimerWheel {
     place(node, slotOf(deadlineNs));
   }
 
+  /**
+   * As {@link #insert}, for a node that will not be cancelled. One such node at a time is kept
+   * beside the slots, so a run of them, each inserted as the last one fires, costs almost nothing.
+   */
+  public void insertExpress(int node) {
+    if (express != NONE) {
+      insert(node);
+    } else {
+      express = node;
+      expressNs = deadlineNs(node);
+    }
+  }
+
   /** Takes a node that is on the wheel off it. */
   public void cancel(int node) {
     unlink(node, slotOf(deadlineNs(node)));
@@ -71,6 +86,17 @@ public final class TimerWheel {
 
   /** Takes off and returns the first node that is due by {@code untilNs}, or {@link #NONE}. */
   public int poll(long untilNs) {
+    long boundNs = Math.min(untilNs, expressNs);
+    int node = boundNs >= earliestNs ? pollSlots(boundNs) : NONE;
+    if (node == NONE && expressNs <= untilNs) {
+      node = express;
+      express = NONE;
+      expressNs = NEVER;
+    }
+    return node;
+  }
+
+  private int pollSlots(long untilNs) {
     while (untilNs >= earliestNs) {
       int slot = firstOccupiedSlot();
       if (slot == NONE) {
@@ -80,7 +106,8 @@ public final class TimerWheel {
       int head = heads[slot];
       boolean headIsFirst = slot <= DIGIT_MASK || next(head) == head;
       earliestNs = headIsFirst ? deadlineNs(head) : startOf(slot);
-      if (earliestNs > untilNs) {
+      if (earliestNs > untilNs
+          || (earliestNs == expressNs && headIsFirst && ticket(express) < ticket(head))) {
         break;
       }
       cursorNs = earliestNs;
@@ -98,7 +125,7 @@ public final class TimerWheel {
    * poll up to it either fires a node or moves it on.
    */
   public long earliestNs() {
-    return earliestNs;
+    return Math.min(earliestNs, expressNs);
   }
 
   public long deadlineNs(int node) {
@@ -116,7 +143,7 @@ public final class TimerWheel {
 
   /** Chains a node that is off the wheel. */
   public void setNext(int node, int next) {
-    nodes[node * WORDS + NEIGHBOURS] = next & LOW_HALF;
+    setNeighbours(node, previous(node), next);
   }
 
   public long attachment(int node) {
@@ -181,7 +208,7 @@ public final class TimerWheel {
     }
     int before = previous(after);
     setNeighbours(node, before, after);
-    setNeighbours(before, previous(before), node);
+    setNext(before, node);
     setNeighbours(after, node, next(after));
   }
 
@@ -192,7 +219,7 @@ public final class TimerWheel {
       return;
     }
     int before = previous(node);
-    setNeighbours(before, previous(before), after);
+    setNext(before, after);
     setNeighbours(after, before, next(after));
     if (heads[slot] == node) {
       heads[slot] = after;
@@ -211,11 +238,12 @@ public final class TimerWheel {
     return nodes[node * WORDS + TICKET];
   }
 
-  private int previous(int node) {
+  public int previous(int node) {
     return (int) (nodes[node * WORDS + NEIGHBOURS] >>> 32);
   }
 
-  private void setNeighbours(int node, int previous, int next) {
+  /** Chains a node that is off the wheel to two others. */
+  public void setNeighbours(int node, int previous, int next) {
     nodes[node * WORDS + NEIGHBOURS] = (long) previous << 32 | (next & LOW_HALF);
   }
 }

@@ -32,6 +32,7 @@ class InvariantsTest {
    * Feeds a rig, polling between inputs at random with random budgets, and checks it at each poll.
    */
   private static Rig run(Rig rig, List<Chaos.Input> inputs, @Nullable SplittableRandom cadence) {
+    rig.batches = cadence != null;
     for (Chaos.Input input : inputs) {
       for (int polls = cadence == null ? 0 : cadence.nextInt(4); polls > 0; polls--) {
         long beforeNs = rig.engine.nowNs();
@@ -82,6 +83,26 @@ class InvariantsTest {
       assertThat(polled.summary().flows().active()).isZero();
       assertThat(polled.engine.linkPool().inUse()).as("links and lanes left open").isZero();
       assertThat(polled.engine.nextWakeNs()).isEqualTo(Engine.NEVER);
+    }
+  }
+
+  @Property(tries = 20, seed = "6")
+  void batchBoundariesChangeNoVerdict(@ForAll long seed) {
+    List<Chaos.Input> inputs = new Chaos(seed).inputs(INPUTS);
+    List<Chaos.Input> frames = inputs.stream().filter(input -> input.change() == null).toList();
+    SplittableRandom sizes = new SplittableRandom(seed);
+    try (Rig single = new Rig(12, 8192, 1).change(inputs.get(0).change(), 0);
+        Rig batched = new Rig(12, 8192, 2).change(inputs.get(0).change(), 0)) {
+      for (int from = 0, size; from < frames.size(); from += size) {
+        size = Math.min(1 + sizes.nextInt(80), frames.size() - from);
+        Chaos.Input first = frames.get(from);
+        List<byte[]> batch =
+            frames.subList(from, from + size).stream().map(Chaos.Input::frame).toList();
+        batch.forEach(frame -> single.accept(frame, first.side(), first.atNs()));
+        batched.engine.accept(
+            batch.stream().mapToInt(batched::allocate).toArray(), size, first.side(), first.atNs());
+      }
+      assertThat(batched.summary()).isEqualTo(single.summary());
     }
   }
 

@@ -43,6 +43,9 @@ final class Rig implements Observer, AutoCloseable {
   /** Turned off by tests of many frames. */
   boolean keepsBytes = true;
 
+  /** Whether frames go in through the batch call. */
+  boolean batches;
+
   Rig(int maxFlows, int segments, long salt) {
     pool = FramePool.offHeap(PoolLayout.ofMemory((segments + 64L) * PoolLayout.STRIDE));
     engine =
@@ -92,10 +95,19 @@ final class Rig implements Observer, AutoCloseable {
     packet.back();
   }
 
-  void accept(byte[] bytes, int side, long atNs) {
+  int allocate(byte[] bytes) {
     int frame = pool.allocate(bytes.length);
     pool.write(frame, 0, new UnsafeBuffer(bytes), 0, bytes.length);
-    engine.accept(frame, side, atNs);
+    return frame;
+  }
+
+  void accept(byte[] bytes, int side, long atNs) {
+    int frame = allocate(bytes);
+    if (batches) {
+      engine.accept(new int[] {frame}, 1, side, atNs);
+    } else {
+      engine.accept(frame, side, atNs);
+    }
   }
 
   /** Sends the same packet up, {@code count} times at even intervals. */

@@ -9,60 +9,87 @@ import java.util.Arrays;
  * Holds frames until they are due. Frames with the same delay fall due in the order they came, so
  * they wait in one line, whatever their link, with only its head on the wheel. A frame that would
  * overtake in its line gets a node of its own. Both are stamped alike, so the choice never shows.
+ *
+ * <p>By the time a frame is due, all that is known of it has left the cache. So each frame in a
+ * line also names the one {@link #AHEAD} places behind it, and those are read in batches before
+ * their turn.
  */
 final class DelayLines {
   private static final int LINE_BITS = 6;
-  private static final long EMPTY = -1;
+  private static final int AHEAD = 32;
+  private static final int WARMED_TOGETHER = 16;
 
   private final TimerWheel wheel;
   private final FrameTable frames;
-  private final long[] lastDueNs = new long[1 << LINE_BITS];
-  private final int[] firstWaiting = new int[1 << LINE_BITS];
-  private final int[] lastWaiting = new int[1 << LINE_BITS];
+  private final Line[] lines = new Line[1 << LINE_BITS];
+  private final int[] coming = new int[WARMED_TOGETHER];
+  private int comingCount;
+
+  private static final class Line {
+    private final int[] latest = new int[AHEAD];
+    private long added;
+    private long lastDueNs;
+
+    /** Its frames, the head on the wheel included. */
+    private int size;
+
+    private int firstWaiting;
+  }
 
   DelayLines(TimerWheel wheel, FrameTable frames) {
     this.wheel = wheel;
     this.frames = frames;
-    Arrays.fill(lastDueNs, EMPTY);
-    Arrays.fill(firstWaiting, NONE);
+    Arrays.setAll(lines, index -> new Line());
   }
 
   /** Holds a frame; {@code usualDelayNs} picks the line in which it is likely to be in turn. */
   void hold(int frame, long usualDelayNs, long dueNs) {
-    int line = (int) (usualDelayNs * 0x9e3779b97f4a7c15L >>> (Long.SIZE - LINE_BITS));
-    long aheadNs = lastDueNs[line];
+    int index = (int) (usualDelayNs * 0x9e3779b97f4a7c15L >>> (Long.SIZE - LINE_BITS));
+    Line line = lines[index];
     wheel.stamp(frame, dueNs);
-    if (dueNs < aheadNs) {
+    if (dueNs < line.lastDueNs) {
       frames.setLine(frame, NONE);
       wheel.insert(frame);
       return;
     }
-    frames.setLine(frame, line);
-    lastDueNs[line] = dueNs;
-    if (aheadNs == EMPTY) {
-      wheel.insert(frame);
-      return;
-    }
-    if (firstWaiting[line] == NONE) {
-      firstWaiting[line] = frame;
+    frames.setLine(frame, index);
+    int place = (int) line.added++ & (AHEAD - 1);
+    if (line.size == 0) {
+      wheel.insertExpress(frame);
     } else {
-      wheel.setNext(lastWaiting[line], frame);
+      wheel.setNeighbours(frame, NONE, NONE);
+      if (line.size == 1) {
+        line.firstWaiting = frame;
+      } else {
+        wheel.setNext(line.latest[(place - 1) & (AHEAD - 1)], frame);
+      }
+      if (line.size > AHEAD) {
+        int earlier = line.latest[place];
+        wheel.setNeighbours(earlier, frame, wheel.next(earlier));
+      }
     }
-    lastWaiting[line] = frame;
+    line.latest[place] = frame;
+    line.lastDueNs = dueNs;
+    line.size++;
   }
 
   /** Lets the next frame of its line take the place of one that has fired. */
   void onFired(int frame) {
-    int line = frames.line(frame);
-    if (line == NONE) {
+    int index = frames.line(frame);
+    if (index == NONE || --lines[index].size == 0) {
       return;
     }
-    int next = firstWaiting[line];
-    if (next == NONE) {
-      lastDueNs[line] = EMPTY;
-    } else {
-      firstWaiting[line] = next == lastWaiting[line] ? NONE : wheel.next(next);
-      wheel.insert(next);
+    Line line = lines[index];
+    int next = line.firstWaiting;
+    int later = wheel.previous(next);
+    line.firstWaiting = wheel.next(next);
+    wheel.insertExpress(next);
+    if (later != NONE) {
+      coming[comingCount++] = later;
+      if (comingCount == WARMED_TOGETHER) {
+        comingCount = 0;
+        frames.warm(coming);
+      }
     }
   }
 }

@@ -26,6 +26,9 @@ public final class FrameTable implements QueuedFrames {
   private final Links links;
   private final long[] numbers;
 
+  /** What {@link #warm} read, kept only so that the reads are not optimised away. */
+  long warmed;
+
   FrameTable(FramePool pool, TimerWheel wheel, Links links) {
     this.pool = pool;
     this.wheel = wheel;
@@ -88,6 +91,20 @@ public final class FrameTable implements QueuedFrames {
 
   void setSinceNs(int frame, long nowNs) {
     wheel.setDeadlineNs(frame, nowNs);
+  }
+
+  /** Reads what delivering these frames will, so that their cache misses overlap. */
+  void warm(int[] coming) {
+    long sum = 0;
+    for (int frame : coming) {
+      sum += wheel.deadlineNs(frame) + laneId(frame) + numbers[frame] + pool.length(frame);
+    }
+    for (int frame : coming) {
+      // A frame that has left since it was named still has a lane, if no longer its own.
+      Lane lane = links.laneOf(frame);
+      sum += lane.link().held + lane.sink().warm();
+    }
+    warmed = sum;
   }
 
   void flipBit(int frame, int bit) {

@@ -110,6 +110,7 @@ public final class Link {
     lane.sink().onStep(frame, lane, Step.OFFERED, now.bitsPerSecond(), nowNs);
     Cause refusal = timed || extrasInUse ? refusal(length, nowNs) : null;
     Mtu mtu = now.mtu();
+    boolean wasSending = sending;
     int result = TAKEN;
     if (refusal != null) {
       links.drop(frame, refusal);
@@ -123,7 +124,7 @@ public final class Link {
       held--;
       result = mtu.size();
     }
-    if (!sending) {
+    if (!wasSending) {
       Sending.serve(this, nowNs);
       arm(nowNs);
     } else if (changed) {
@@ -272,6 +273,11 @@ public final class Link {
   /** Counts a packet that the sink dropped after {@link LinkSink#onOversize}. */
   public void countTooBig() {
     group().dropped[Cause.TOO_BIG.reason().ordinal()]++;
+  }
+
+  /** Reads the fields that an offer will touch, to bring them into the cache. It has no effect. */
+  public long warm() {
+    return sent + held + queue.frames() + (serialiser.done() ? 1 : 0);
   }
 
   boolean hasQueue() {

@@ -30,6 +30,13 @@ public interface LinkSink {
   /** What to add to a frame's delay, on a lane that is padded. */
   long padNs(int frame);
 
+  /**
+   * Reads the fields that a delivery will touch, to bring them into the cache. It has no effect.
+   */
+  default long warm() {
+    return 0;
+  }
+
   /** Hears what a link did with a frame. */
   void onStep(int frame, Lane lane, Step step, long value, long nowNs);
 }

@@ -13,17 +13,20 @@ import org.jspecify.annotations.Nullable;
 final class Queueing {
   private Queueing() {}
 
-  /** Queues a frame, or drops it or another. */
+  /** Queues a frame or starts to send it, and drops it or another if there is no room. */
   static void enqueue(Link link, int frame, Lane lane, long nowNs) {
     FrameTable frames = link.links.frames;
     Tuning tuning = link.tuning();
     Queue.Discipline discipline = tuning.queue().discipline();
     // A frame that finds the link free is sent at once, so needs no room.
     boolean waits = link.sending || tuning.stalled() || link.hasQueue();
-    Cause refusal =
-        discipline == Queue.Discipline.DROPTAIL && tuning.queue().counts() == Queue.Counts.WAITING
-            ? tailDrop(link, frame, waits)
-            : refusal(link, frame, waits, nowNs);
+    boolean plain =
+        discipline == Queue.Discipline.DROPTAIL && tuning.queue().counts() == Queue.Counts.WAITING;
+    if (plain && !waits) {
+      Sending.start(link, frame, lane, 0, nowNs);
+      return;
+    }
+    Cause refusal = plain ? tailDrop(link, frame, waits) : refusal(link, frame, waits, nowNs);
     if (refusal != null) {
       link.links.drop(frame, refusal);
       return;

@@ -22,7 +22,7 @@ final class Sending {
   /** Finishes what has been sent by now, and starts on what is next. */
   static void serve(Link link, long nowNs) {
     for (int left = MOST_AT_ONCE; left > 0; left--) {
-      if (!link.sending && !start(link, nowNs)) {
+      if (!link.sending && !startNext(link, nowNs)) {
         return;
       }
       link.serialiser.progress(nowNs);
@@ -53,17 +53,21 @@ final class Sending {
     return link.originNs + link.extras().trace.nextNs(trace, nowNs - link.originNs);
   }
 
-  private static boolean start(Link link, long nowNs) {
+  private static boolean startNext(Link link, long nowNs) {
     int frame = link.tuning().stalled() ? NONE : Queueing.dequeue(link, nowNs);
     if (frame == NONE) {
       return false;
     }
+    start(link, frame, link.links.laneOf(frame), nowNs - link.links.frames.sinceNs(frame), nowNs);
+    return true;
+  }
+
+  /** Starts to send a frame on a link that is free. */
+  static void start(Link link, int frame, Lane lane, long waitNs, long nowNs) {
     FrameTable frames = link.links.frames;
-    long waitNs = nowNs - frames.sinceNs(frame);
     LinkGroup group = link.group();
     group.dequeued++;
     group.queueWaitNs += Math.min(waitNs, Long.MAX_VALUE - group.queueWaitNs);
-    Lane lane = link.links.laneOf(frame);
     lane.sink().onStep(frame, lane, Step.DEQUEUED, waitNs, nowNs);
     link.inService = frame;
     link.sending = true;
@@ -78,7 +82,6 @@ final class Sending {
     } else {
       begin(link, frames.length(frame), packetLength, nowNs);
     }
-    return true;
   }
 
   private static void begin(Link link, int frameLength, int packetLength, long nowNs) {
