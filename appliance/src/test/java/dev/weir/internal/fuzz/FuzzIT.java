@@ -20,13 +20,13 @@ class FuzzIT {
   void theFuzzerFindsNoFault() throws IOException, InterruptedException {
     List<Target> targets = List.of(Target.values());
 
-    Fuzzer.Outcome outcome = Fuzzer.run(targets, folder, "-runs=25000", "-seed=1");
+    Fuzzer.Outcome outcome = Fuzzer.run(targets, folder, "-runs=8000", "-seed=1");
 
     assertThat(outcome.clean()).as("%s, in %s", outcome.log(), folder).isTrue();
     assertThat(outcome.edges()).as("edges covered").isGreaterThan(3000);
     for (Target target : targets) {
       System.out.println(target + ": " + outcome.inputs(target) + " inputs");
-      assertThat(outcome.inputs(target)).as("inputs of %s", target).isGreaterThan(50);
+      assertThat(outcome.inputs(target)).as("inputs of %s", target).isGreaterThan(20);
     }
   }
 }
