@@ -18,6 +18,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** The JSON Schema and the reader know the same keys, and refuse the same shapes. */
 class SchemaTest {
@@ -29,7 +32,10 @@ class SchemaTest {
           .getSchema(TEXT, InputFormat.JSON);
 
   static List<?> errorsIn(String yaml) {
-    return SCHEMA.validate(yaml, InputFormat.YAML);
+    // As an editor does: aliases are resolved first.
+    Object tree =
+        new Load(LoadSettings.builder().setSchema(new CoreSchema()).build()).loadFromString(yaml);
+    return SCHEMA.validate(Json.write(tree), InputFormat.JSON);
   }
 
   @ParameterizedTest

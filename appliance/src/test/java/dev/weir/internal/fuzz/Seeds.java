@@ -31,8 +31,8 @@ final class Seeds {
     return Stream.of(texts).map(text -> text.getBytes(UTF_8)).toList();
   }
 
-  static List<byte[]> examples(String extension) {
-    try (Stream<Path> examples = Files.list(ROOT.resolve("config/examples"))) {
+  static List<byte[]> files(String folder, String extension) {
+    try (Stream<Path> examples = Files.list(ROOT.resolve("config").resolve(folder))) {
       List<byte[]> seeds = new ArrayList<>();
       for (Path file : Stream.concat(examples.sorted(), Stream.of(EVERY_MODEL)).toList()) {
         if (file.toString().endsWith(extension)) {

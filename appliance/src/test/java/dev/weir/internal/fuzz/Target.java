@@ -14,8 +14,9 @@ enum Target {
   UNITS(TextTargets::units, () -> Seeds.texts("1.5ms", "10 Mbps", "64KiB", "1e-3%", "3p")),
   TRACES(TextTargets::numbers, () -> Seeds.texts("0\n3\r\n3\n10\n", "# a\n-8192 0 8192")),
   NETEM(TextTargets::netem, Seeds::netem),
-  YAML(TextTargets::profile, () -> Seeds.examples(".yaml")),
-  DISRUPTOR(TextTargets::profile, () -> Seeds.examples(".conf")),
+  YAML(TextTargets::profile, () -> Seeds.files("examples", ".yaml")),
+  DISRUPTOR(TextTargets::profile, () -> Seeds.files("examples", ".conf")),
+  TOPOLOGY(TextTargets::topology, () -> Seeds.files("simulations", ".yaml")),
   CONTROL(TextTargets::control, Seeds::requests);
 
   private final Consumer<byte[]> parser;

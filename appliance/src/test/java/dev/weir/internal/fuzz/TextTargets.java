@@ -11,10 +11,14 @@ import dev.weir.internal.control.protocol.ControlException;
 import dev.weir.internal.control.protocol.Protocol;
 import dev.weir.internal.control.protocol.Request;
 import dev.weir.internal.profile.Trace;
+import dev.weir.internal.sim.topology.TopologyReader;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Feeds bytes to the readers of text. */
 final class TextTargets {
+  private static final Pattern NAMES_FILE = Pattern.compile("(?iu)trace|distribution|\\\\");
+
   private TextTargets() {}
 
   static void units(byte[] input) {
@@ -45,6 +49,18 @@ final class TextTargets {
 
   static void profile(byte[] input) {
     Checks.conditions(Conditions.ofText("input", new String(input, UTF_8)));
+  }
+
+  static void topology(byte[] input) {
+    String text = new String(input, UTF_8);
+    // This reader opens the files that a topology names, and a made-up path could be anything.
+    if (!NAMES_FILE.matcher(text).find()) {
+      try {
+        Checks.that(!TopologyReader.parse(text).isEmpty(), "a topology has no case");
+      } catch (InputException refused) {
+        Checks.refusal(refused);
+      }
+    }
   }
 
   static void numbers(byte[] input) {
