@@ -27,8 +27,17 @@ int weir_dpdk_init(const char *packed, int bytes, int count) {
     text += strlen(text) + 1;
   }
   rte_openlog_stream(stderr);
+  /* After a mistake the EAL prints pages of usage, on the stream that is for results. */
+  FILE *results = stdout;
+  FILE *sink = memmem(packed, (size_t)bytes, "help", 4) == NULL ? fopen("/dev/null", "we") : NULL;
+  stdout = sink == NULL ? results : sink;
   int used = rte_eal_init(count, arguments);
-  return used < 0 ? last_error() : count - 1 - used;
+  int result = used < 0 ? last_error() : count - 1 - used;
+  stdout = results;
+  if (sink != NULL) {
+    fclose(sink);
+  }
+  return result;
 }
 
 int weir_dpdk_has_hugepages(void) {

@@ -8,16 +8,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Two hosts, each on a veth at its defaults, whose other ends are left and right in between. */
-final class Cables implements AutoCloseable {
+public final class Cables implements AutoCloseable {
   static final String LEFT = "left";
   static final String RIGHT = "right";
 
   private static final Libc LIBC = NativeLibraries.system(Libc.class, "install libc", "libc.so.6");
   private static final int CLONE_NEWNET = 0x4000_0000;
 
-  final Namespace middle;
-  final Host client;
-  final Host server;
+  public final Namespace middle;
+  public final Host client;
+  public final Host server;
 
   /** What moves a thread into a namespace. */
   public interface Libc {
@@ -28,7 +28,7 @@ final class Cables implements AutoCloseable {
     int close(int fd);
   }
 
-  Cables(int mtu) {
+  public Cables(int mtu) {
     this(mtu, 1);
   }
 
@@ -45,7 +45,7 @@ final class Cables implements AutoCloseable {
   }
 
   /** Starts a thread inside a namespace; sockets that it opens stay there. */
-  static <T> CompletableFuture<T> start(Namespace namespace, Callable<T> work) {
+  public static <T> CompletableFuture<T> start(Namespace namespace, Callable<T> work) {
     CompletableFuture<T> result = new CompletableFuture<>();
     Thread thread =
         new Thread(

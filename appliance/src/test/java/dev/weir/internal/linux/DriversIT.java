@@ -29,6 +29,32 @@ class DriversIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"XDP", "PACKET"})
+  void aTagThatTheSenderLeftToItsHardwareCrosses(Io io) {
+    try (Cables cables = new Cables(1500)) {
+      // A kernel bridge takes the tag out of the frame and passes it on beside it.
+      cables.client.namespace().ip(
+          """
+          link add inner type veth peer name port
+          link add br0 up type bridge
+          link set inner up
+          link set port master br0 up
+          link set eth0 master br0
+          """);
+      if (io == Io.XDP) {
+        cables.client.namespace().run("ethtool", "-K", "eth0", "txvlan", "off", "tx-vlan-stag-hw-insert", "off");
+      }
+      try (Tap client = new Tap(cables.client, "inner");
+          Tap server = new Tap(cables.server);
+          Pump pump = new Pump(cables, io)) {
+        Job.until(() -> cables.client.namespace().run("bridge", "link").split("forwarding").length == 3, () -> "the kernel bridge");
+        client.assertReaches(server, List.of(Samples.awkward().get(0), Samples.awkward().get(3)));
+        assertThat(pump.dropped()).isZero();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"XDP", "PACKET"})
   void tcpAndUdpCrossAtDefaultOffloadsWithoutAllocating(Io io) throws Exception {
     for (int mtu : new int[] {1500, 9000}) {
       try (Cables cables = new Cables(mtu)) {

@@ -44,11 +44,15 @@ final class Tap implements AutoCloseable {
   }
 
   Tap(Host host) {
-    handle = Cables.inside(host.namespace(), Tap::open);
-  }
+    this(host, "eth0");
+}
 
-  private static Pointer open() {
-    Pointer handle = PCAP.pcapCreate("eth0", new byte[256]);
+Tap(Host host, String device) {
+handle = Cables.inside(host.namespace(), () -> open(device));
+}
+
+  private static Pointer open(String device) {
+    Pointer handle = PCAP.pcapCreate(device, new byte[256]);
     PCAP.pcapSetSnaplen(handle, 9100);
     PCAP.pcapSetBufferSize(handle, 8 << 20);
     PCAP.pcapSetImmediateMode(handle, 1);

@@ -12,13 +12,13 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
 /** The kernel's TCP and UDP between two hosts, which check every checksum for us. */
-final class Transfers {
+public final class Transfers {
   private static final int TIMEOUT_MS = 15_000;
 
   private Transfers() {}
 
   /** Sends random bytes to an address of the server, and checks that they arrive. */
-  static void assertTcpArrives(Cables cables, String address, int bytes) throws Exception {
+  public static void assertTcpArrives(Cables cables, String address, int bytes) throws Exception {
     byte[] data = random(bytes);
     try (ServerSocket listener =
         Cables.inside(cables.server.namespace(), () -> new ServerSocket(0))) {

@@ -98,8 +98,7 @@ final class DeviceKeeper {
       port.up = sample[UP] != 0;
     }
     return new PortStatus(
-        name,
-        port.up,
+        name, latest[UP] != 0,
         (int) latest[MTU],
         1,
         port.rxDropped.get() + latest[RX_DROPPED] - first[RX_DROPPED],

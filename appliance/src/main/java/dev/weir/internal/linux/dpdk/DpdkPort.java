@@ -87,8 +87,11 @@ final class DpdkPort implements Port {
         break;
       }
     }
-    if (taken < count && !up) {
-      txDropped.addAndGet(count - taken);
+    if (!up && taken > 0) {
+// Sooner than the watcher can tell.
+up = true;
+} else if (!up) {
+      txDropped.addAndGet(count);
       for (; taken < count; taken++) {
         pool.free(frames[from + taken]);
       }

@@ -18,12 +18,13 @@ public final class Segmenter {
   public static final int PREFIX_BYTES = 10;
 
   // That struct's fields and values.
-  private static final int GSO_TYPE = 1;
-  private static final int GSO_SIZE = 4;
-  private static final int CHECKSUM_START = 6;
-  private static final int CHECKSUM_OFFSET = 8;
-  private static final int NEEDS_CHECKSUM = 1;
-  private static final int GSO_UDP = 5;
+  static final int GSO_TYPE = 1;
+  static final int GSO_SIZE = 4;
+  static final int CHECKSUM_START = 6;
+  static final int CHECKSUM_OFFSET = 8;
+  static final int NEEDS_CHECKSUM = 1;
+  static final int GSO_TCP = 1;
+static final int GSO_UDP = 5;
   private static final int GSO_CLASSIC_ECN = 0x80;
 
   private static final int TCP_FLAGS = 13;

@@ -1,5 +1,6 @@
 package dev.weir.internal.linux.socket;
 
+import dev.weir.internal.linux.offload.OffloadWarmUp;
 import dev.weir.internal.linux.Io;
 import dev.weir.internal.linux.Native;
 import dev.weir.internal.linux.PoolMemory;
@@ -71,7 +72,8 @@ public final class KernelWire implements Wire {
     resources.mapping(memory, layout.bytes(), "map the frame pool (lower --memory)");
     pool = new FramePool(layout, memory, new FreeList(layout.segments()));
     resources.onClose(() -> keepers.forEach(PortKeeper::close));
-    chooseDriver(claims, options);
+    OffloadWarmUp.run(pool);
+chooseDriver(claims, options);
     keepers.forEach(PortKeeper::begin);
     client = keepers.get(Side.CLIENT).port();
     server = keepers.get(Side.SERVER).port();

@@ -17,7 +17,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * enough for what TSO makes.
  */
 final class PacketReceiver {
-  private static final int WANTED_BUFFER = 32 << 20;
+  
   private static final int LEAST_BUFFER = 8 << 20;
   private static final int BLOCK_BYTES = 1 << 20;
   private static final int SMALL_SLOT = 2048;
@@ -46,11 +46,11 @@ final class PacketReceiver {
   private final int slotBytes;
   private int slot;
 
-  PacketReceiver(Link link, FramePool pool, Drops drops, Resources resources) {
+  PacketReceiver(Link link, int bufferBytes, FramePool pool, Drops drops, Resources resources) {
     this.drops = drops;
     segmenter = new Segmenter(pool);
     fd = resources.descriptor(shim.packetOpen(), "open a packet socket");
-    boolean small = shim.packetBuffer(fd, WANTED_BUFFER / 2) >= LEAST_BUFFER;
+    boolean small = shim.packetBuffer(fd, bufferBytes) >= LEAST_BUFFER;
     slotBytes = small ? SMALL_SLOT : LARGE_SLOT;
     int blocks = small ? SMALL_BLOCKS : LARGE_BLOCKS;
     long address = shim.packetRing(fd, link.index(), slotBytes, BLOCK_BYTES, blocks);

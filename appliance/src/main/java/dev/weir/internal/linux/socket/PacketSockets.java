@@ -29,11 +29,12 @@ final class PacketSockets implements Sockets {
   private final PacketReceiver receiver;
   private final int sender;
 
-  PacketSockets(Link link, FramePool pool, Drops drops) {
+  /** Opens them, asking for a receive buffer of {@code bufferBytes}, which the kernel doubles. */
+PacketSockets(Link link, int bufferBytes, FramePool pool, Drops drops) {
     this.pool = pool;
     this.drops = drops;
     try {
-      receiver = new PacketReceiver(link, pool, drops, resources);
+      receiver = new PacketReceiver(link, bufferBytes, pool, drops, resources);
       sender = resources.descriptor(shim.packetOpen(), "open a packet socket");
       Native.check(shim.packetSender(sender, link.index()), "send on " + link.name());
     } catch (RuntimeException problem) {
