@@ -1,14 +1,14 @@
 package dev.weir.internal.linux;
 
-import dev.weir.internal.live.testbed.Testbed;
-import dev.weir.internal.live.testbed.RunningBridge;
-import dev.weir.internal.live.testbed.Ping;
-import dev.weir.internal.live.testbed.Iperf;
-import dev.weir.internal.live.testbed.Job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.linux.ns.Namespace;
+import dev.weir.internal.live.testbed.Iperf;
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.live.testbed.Ping;
+import dev.weir.internal.live.testbed.RunningBridge;
+import dev.weir.internal.live.testbed.Testbed;
 import dev.weir.internal.live.testbed.Weir;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Side;
@@ -62,14 +62,25 @@ class DpdkIT {
     try (Testbed testbed = new Testbed()) {
       testbed.client().namespace().run("ethtool", "-K", "eth0", "tso", "off");
       testbed.server().namespace().run("ethtool", "-K", "eth0", "tso", "off");
-      String options = "--io dpdk --client net_af_packet0,iface=client --server net_af_packet7 --delay 5ms --rate 20Mbit";
+      String options =
+          "--io dpdk --client net_af_packet0,iface=client --server net_af_packet7 --delay 5ms --rate 20Mbit";
       String eal = " --eal=--vdev=net_af_packet7,iface=server";
       try (RunningBridge bridge = testbed.bridge((options + eal).split(" "))) {
         assertThat(Ping.across(testbed, 5).tripsMs()).hasSize(5).allMatch(trip -> trip >= 10);
         assertThat(new Iperf(testbed, 5201, 2).megabits(0, 2)).isBetween(8.0, 20.0);
         assertThat(bridge.stop().io()).isEqualTo("dpdk");
       }
-      Job.Result refused = testbed.weir("bridge", "--io", "dpdk", "--client", "net_null0", "--server", "net_null1", "--eal", "--no-such");
+      Job.Result refused =
+          testbed.weir(
+              "bridge",
+              "--io",
+              "dpdk",
+              "--client",
+              "net_null0",
+              "--server",
+              "net_null1",
+              "--eal",
+              "--no-such");
       assertThat(refused.status()).isEqualTo(2);
       assertThat(refused.err()).contains("correct --eal");
       assertThat(refused.out()).isEmpty();

@@ -32,8 +32,11 @@ class DriversIT {
   void aTagThatTheSenderLeftToItsHardwareCrosses(Io io) {
     try (Cables cables = new Cables(1500)) {
       // A kernel bridge takes the tag out of the frame and passes it on beside it.
-      cables.client.namespace().ip(
-          """
+      cables
+          .client
+          .namespace()
+          .ip(
+              """
           link add inner type veth peer name port
           link add br0 up type bridge
           link set inner up
@@ -41,12 +44,17 @@ class DriversIT {
           link set eth0 master br0
           """);
       if (io == Io.XDP) {
-        cables.client.namespace().run("ethtool", "-K", "eth0", "txvlan", "off", "tx-vlan-stag-hw-insert", "off");
+        cables
+            .client
+            .namespace()
+            .run("ethtool", "-K", "eth0", "txvlan", "off", "tx-vlan-stag-hw-insert", "off");
       }
       try (Tap client = new Tap(cables.client, "inner");
           Tap server = new Tap(cables.server);
           Pump pump = new Pump(cables, io)) {
-        Job.until(() -> cables.client.namespace().run("bridge", "link").split("forwarding").length == 3, () -> "the kernel bridge");
+        Job.until(
+            () -> cables.client.namespace().run("bridge", "link").split("forwarding").length == 3,
+            () -> "the kernel bridge");
         client.assertReaches(server, List.of(Samples.awkward().get(0), Samples.awkward().get(3)));
         assertThat(pump.dropped()).isZero();
       }
@@ -76,6 +84,26 @@ class DriversIT {
               .containsPattern("TcpInCsumErrors +0 ");
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"XDP", "PACKET"})
+  void tcpCrossesInsideVxlanAtDefaultOffloads(Io io) throws Exception {
+    String tunnel =
+        """
+        link add vx mtu 1450 up type vxlan id 5 remote %s dstport 4789 %s
+        address add 10.83.1.%d/24 dev vx
+        """;
+    try (Cables cables = new Cables(1500);
+        Pump pump = new Pump(cables, io)) {
+      cables.client.namespace().ip(tunnel.formatted(cables.server.address(), "udpcsum", 1));
+      cables.server.namespace().ip(tunnel.formatted(cables.client.address(), "noudpcsum", 2));
+      Transfers.assertTcpArrives(cables, "10.83.1.2", 1_000_001);
+      assertThat(pump.dropped()).isZero();
+      assertThat(cables.server.namespace().run("nstat", "-asz", "*InCsumErrors"))
+          .contains("UdpInCsumErrors", "TcpInCsumErrors")
+          .doesNotContainPattern("Errors +[1-9]");
     }
   }
 

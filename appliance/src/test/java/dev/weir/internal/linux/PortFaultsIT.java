@@ -1,15 +1,16 @@
 package dev.weir.internal.linux;
 
-import dev.weir.internal.linux.ns.Programs;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.control.ControlClient;
 import dev.weir.internal.engine.Summary;
+import dev.weir.internal.linux.ns.Programs;
 import dev.weir.internal.live.testbed.Job;
 import dev.weir.internal.live.testbed.Ping;
 import dev.weir.internal.live.testbed.RunningBridge;
 import dev.weir.internal.live.testbed.Testbed;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,7 +24,8 @@ class PortFaultsIT {
       tc qdisc add dev eth0 ingress
       tc filter add dev eth0 ingress u32 match u32 0 0 action mirred egress redirect dev lo
       """;
-  private static final String RELEASE_FRAMES = "tc qdisc del dev eth0 ingress; tc qdisc del dev lo root";
+  private static final String RELEASE_FRAMES =
+      "tc qdisc del dev eth0 ingress; tc qdisc del dev lo root";
 
   private Testbed testbed;
   private RunningBridge bridge;
@@ -57,7 +59,7 @@ class PortFaultsIT {
     setMtu(9000);
     assertForwards();
     assertThat(ping("-M", "do", "-s", "8972")).isTrue();
-    assertThat(bridge.status().valid()).isTrue();
+    assertThat(summary().valid()).isTrue();
     assertThat(bridge.job().err()).contains("port client is up, MTU 9000");
   }
 
@@ -97,10 +99,15 @@ class PortFaultsIT {
       client.send(Samples.flows(1500, 1000));
       Job.pause(Duration.ofMillis(100));
     }
-    Job.until(() -> bridge.status().faults().txRefused() > refused + 1000, () -> "the harm");
+    Job.until(() -> summary().faults().txRefused() > refused + 1000, () -> "the harm");
     assertRests();
+    assertThat(bridge.status().valid()).isFalse();
     testbed.server().namespace().run("sh", "-ec", RELEASE_FRAMES);
     assertForwards();
+  }
+
+  private Summary summary() {
+    return new ControlClient(bridge.socket()).status().summary();
   }
 
   private void setMtu(int mtu) {
@@ -114,7 +121,7 @@ class PortFaultsIT {
     long before = refused;
     Job.until(
         () -> {
-          refused = bridge.status().faults().txRefused();
+          refused = summary().faults().txRefused();
           return refused >= before + frames;
         },
         () -> frames + " refused frames, not " + (refused - before));
@@ -127,8 +134,13 @@ class PortFaultsIT {
   }
 
   private boolean ping(String... options) {
-    String command = "ping -c 1 -W " + (options.length == 0 ? "0.2 " : "5 ") + String.join(" ", options);
-    return testbed.start(testbed.client(), "sh", "-c", command + " " + testbed.server().address()).await().status() == 0;
+    String command =
+        "ping -c 1 -W " + (options.length == 0 ? "0.2 " : "5 ") + String.join(" ", options);
+    return testbed
+            .start(testbed.client(), "sh", "-c", command + " " + testbed.server().address())
+            .await()
+            .status()
+        == 0;
   }
 
   private void assertRests() {
@@ -140,11 +152,16 @@ class PortFaultsIT {
 
   /** Not the whole process's time, which includes the compiler's. */
   private static Duration packetThreadTime(ProcessHandle process) {
-    String script = "for t in /proc/$0/task/*; do grep -q '^weir-\\(packets\\|links\\)' $t/comm && cat $t/stat; done; true";
+    String script =
+        "for t in /proc/$0/task/*; do grep -q '^weir-\\(packets\\|links\\)' $t/comm && cat $t/stat; done; true";
     String stats = Programs.run(List.of("sh", "-c", script, "" + process.pid()), "");
-    var threads = stats.lines().filter(line -> line.contains("(weir-")).map(line -> line.split(" ")).toList();
+    var threads =
+        stats.lines().filter(line -> line.contains("(weir-")).map(line -> line.split(" ")).toList();
     assertThat(threads).hasSize(2);
-    long ticks = threads.stream().mapToLong(field -> Long.parseLong(field[13]) + Long.parseLong(field[14])).sum();
+    long ticks =
+        threads.stream()
+            .mapToLong(field -> Long.parseLong(field[13]) + Long.parseLong(field[14]))
+            .sum();
     return Duration.ofMillis(10 * ticks);
   }
 }

@@ -45,11 +45,11 @@ final class Tap implements AutoCloseable {
 
   Tap(Host host) {
     this(host, "eth0");
-}
+  }
 
-Tap(Host host, String device) {
-handle = Cables.inside(host.namespace(), () -> open(device));
-}
+  Tap(Host host, String device) {
+    handle = Cables.inside(host.namespace(), () -> open(device));
+  }
 
   private static Pointer open(String device) {
     Pointer handle = PCAP.pcapCreate(device, new byte[256]);

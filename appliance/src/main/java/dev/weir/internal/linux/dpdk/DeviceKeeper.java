@@ -98,7 +98,8 @@ final class DeviceKeeper {
       port.up = sample[UP] != 0;
     }
     return new PortStatus(
-        name, latest[UP] != 0,
+        name,
+        latest[UP] != 0,
         (int) latest[MTU],
         1,
         port.rxDropped.get() + latest[RX_DROPPED] - first[RX_DROPPED],

@@ -88,9 +88,9 @@ final class DpdkPort implements Port {
       }
     }
     if (!up && taken > 0) {
-// Sooner than the watcher can tell.
-up = true;
-} else if (!up) {
+      // Sooner than the watcher can tell.
+      up = true;
+    } else if (!up) {
       txDropped.addAndGet(count);
       for (; taken < count; taken++) {
         pool.free(frames[from + taken]);

@@ -39,7 +39,9 @@ public final class Eal {
     String line = String.join(" ", words.subList(1, words.size()));
     if (unused == -Native.EINVAL || unused > 0) {
       throw new IllegalArgumentException(
-          "DPDK does not understand all of '" + line + "'; correct --eal (--eal=--help lists the options)");
+          "DPDK does not understand all of '"
+              + line
+              + "'; correct --eal (--eal=--help lists the options)");
     } else if (unused < 0) {
       throw new FailureException(
           "DPDK did not start with '%s' (%s); `weir doctor --io dpdk` checks hugepages and vfio-pci"

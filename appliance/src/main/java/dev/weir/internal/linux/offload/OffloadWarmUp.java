@@ -51,7 +51,10 @@ public final class OffloadWarmUp {
     int end = transport + Protocols.TCP_HEADER + payload;
     slot.setMemory(0, transport, (byte) 0);
     slot.putBytes(PREFIX + Protocols.ETHERTYPE_OFFSET, ipv6 ? IPV6 : IPV4);
-    slot.putShort(network + (ipv6 ? 4 : 2), (short) (end - (ipv6 ? transport : network)), ByteOrder.BIG_ENDIAN);
+    slot.putShort(
+        network + (ipv6 ? 4 : 2),
+        (short) (end - (ipv6 ? transport : network)),
+        ByteOrder.BIG_ENDIAN);
     slot.putByte(network + (ipv6 ? 6 : 9), (byte) (udp ? Protocols.UDP : Protocols.TCP));
     slot.putByte(transport + 12, (byte) 0x50);
     header.locate(slot, PREFIX, end);

@@ -22,19 +22,28 @@ public final class PartialChecksums {
     UnsafeBuffer bytes = pool.buffer(frame);
     int offset = pool.offset(frame);
     int end = offset + pool.segmentLength(frame);
-    if (!header.locate(bytes, offset, end)
-        || (header.protocol != Protocols.TCP && header.protocol != Protocols.UDP)) {
+    if (!header.locate(bytes, offset, end)) {
       return;
     }
+    int frameEnd = offset + pool.length(frame);
+    // A tunnel's own checksum is already the one that holds once the inner one is complete.
+    if (isPartial(bytes, end, frameEnd)
+        || (header.locateInTunnel(header, bytes, end) && isPartial(bytes, end, frameEnd))) {
+      finish(frame, bytes, end);
+    }
+  }
+
+  private boolean isPartial(UnsafeBuffer bytes, int end, int frameEnd) {
     int field = header.checksumField();
-    if (field + Short.BYTES > Math.min(end, header.packetEnd)
-        || header.packetEnd > offset + pool.length(frame)) {
-      return;
-    }
     int length = header.packetEnd - header.start;
-    if (bytes.getChar(field) != WordSum.fold(header.pseudoSum(bytes) + WordSum.of(length))) {
-      return;
-    }
+    return (header.protocol == Protocols.TCP || header.protocol == Protocols.UDP)
+        && field + Short.BYTES <= Math.min(end, header.packetEnd)
+        && header.packetEnd <= frameEnd
+        && bytes.getChar(field) == WordSum.fold(header.pseudoSum(bytes) + WordSum.of(length));
+  }
+
+  private void finish(int frame, UnsafeBuffer bytes, int end) {
+    int length = header.packetEnd - header.start;
     int done = Math.min(length, end - header.start);
     long sum = WordSum.over(bytes, header.start, done);
     for (int segment = pool.next(frame); done < length; segment = pool.next(segment)) {
@@ -43,6 +52,6 @@ public final class PartialChecksums {
       sum += done % 2 == 0 ? partSum : WordSum.of(partSum);
       done += part;
     }
-    bytes.putShort(field, WordSum.checksum(sum, header.protocol == Protocols.UDP));
+    bytes.putShort(header.checksumField(), WordSum.checksum(sum, header.protocol == Protocols.UDP));
   }
 }

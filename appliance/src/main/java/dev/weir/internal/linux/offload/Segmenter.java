@@ -24,7 +24,7 @@ public final class Segmenter {
   static final int CHECKSUM_OFFSET = 8;
   static final int NEEDS_CHECKSUM = 1;
   static final int GSO_TCP = 1;
-static final int GSO_UDP = 5;
+  static final int GSO_UDP = 5;
   private static final int GSO_CLASSIC_ECN = 0x80;
 
   private static final int TCP_FLAGS = 13;
@@ -35,6 +35,7 @@ static final int GSO_UDP = 5;
   private static final ByteOrder NETWORK = ByteOrder.BIG_ENDIAN;
 
   private final TransportHeader header = new TransportHeader();
+  private final TransportHeader tunnel = new TransportHeader();
   private final CRC32C crc = new CRC32C();
   private final FramePool pool;
 
@@ -50,6 +51,7 @@ static final int GSO_UDP = 5;
   private long pseudoSum;
   private int tcpFlags;
   private boolean cwrOnce;
+  private boolean tunnelled;
 
   public Segmenter(FramePool pool) {
     this.pool = pool;
@@ -59,7 +61,7 @@ static final int GSO_UDP = 5;
    * Starts on the frame at {@code offset}, which its prefix comes before.
    *
    * @param tag the TPID and TCI that the kernel took off, or 0
-   * @return false if it would have to be cut up and cannot be, as in a tunnel
+   * @return false if it would have to be cut up and cannot be, as in an unknown tunnel
    */
   public boolean start(MutableDirectBuffer buffer, int offset, int length, int tag) {
     int prefix = offset - PREFIX_BYTES;
@@ -100,8 +102,12 @@ static final int GSO_UDP = 5;
     int length = Math.min(pieceBytes, end - from);
     cursor += length;
     hasNext = cursor < end;
-    rewriteIp(length, from == payload);
+    rewriteIp(header, length, from == payload);
     rewriteTransport(from, length);
+    if (tunnelled) {
+      rewriteIp(tunnel, length, from == payload);
+      rewriteTunnel(from, length);
+    }
     return copy(payload, from, length);
   }
 
@@ -133,7 +139,8 @@ static final int GSO_UDP = 5;
 
   private boolean prepareToCut(int gsoType, boolean partial, int summed) {
     boolean udp = gsoType == GSO_UDP;
-    if (!header.locate(bytes, start, end)
+    tunnelled = partial && tunnel.locate(bytes, start, end) && summed != tunnel.start;
+    if (!(tunnelled ? header.locateInTunnel(tunnel, bytes, end) : header.locate(bytes, start, end))
         || header.protocol != (udp ? Protocols.UDP : Protocols.TCP)
         || (partial && summed != header.start)
         || header.start + (udp ? Protocols.UDP_HEADER : Protocols.TCP_HEADER) > end) {
@@ -155,10 +162,10 @@ static final int GSO_UDP = 5;
     return payload <= end && payload >= header.checksumField() + Short.BYTES;
   }
 
-  private void rewriteIp(int length, boolean first) {
-    int network = header.network;
+  private void rewriteIp(TransportHeader layer, int length, boolean first) {
+    int network = layer.network;
     int packetBytes = payload - network + length;
-    if (header.ipv6) {
+    if (layer.ipv6) {
       bytes.putShort(network + 4, (short) (packetBytes - Protocols.IPV6_HEADER), NETWORK);
       return;
     }
@@ -166,7 +173,7 @@ static final int GSO_UDP = 5;
     bytes.putShort(network + 2, (short) packetBytes, NETWORK);
     bytes.putShort(network + 4, (short) (first ? id : id + 1), NETWORK);
     bytes.putShort(network + 10, (short) 0);
-    long sum = WordSum.over(bytes, network, header.start - network);
+    long sum = WordSum.over(bytes, network, layer.start - network);
     bytes.putShort(network + 10, WordSum.checksum(sum, false));
   }
 
@@ -183,10 +190,22 @@ static final int GSO_UDP = 5;
       }
       bytes.putByte(transport + TCP_FLAGS, (byte) (hasNext ? tcpFlags & ~FIN_AND_PSH : tcpFlags));
     }
-    bytes.putShort(header.checksumField(), (short) 0);
-    long sum = pseudoSum + WordSum.of(transportBytes);
-    sum += WordSum.over(bytes, transport, payload - transport) + WordSum.over(bytes, from, length);
-    bytes.putShort(header.checksumField(), WordSum.checksum(sum, udp));
+    writeChecksum(header, pseudoSum, from, length);
+  }
+
+  private void rewriteTunnel(int from, int length) {
+    bytes.putShort(tunnel.start + 4, (short) (payload - tunnel.start + length), NETWORK);
+    if (bytes.getShort(tunnel.checksumField()) != 0) {
+      writeChecksum(tunnel, tunnel.pseudoSum(bytes), from, length);
+    }
+  }
+
+  private void writeChecksum(TransportHeader layer, long pseudo, int from, int length) {
+    int headerBytes = payload - layer.start;
+    bytes.putShort(layer.checksumField(), (short) 0);
+    long sum = pseudo + WordSum.of(headerBytes + length);
+    sum += WordSum.over(bytes, layer.start, headerBytes) + WordSum.over(bytes, from, length);
+    bytes.putShort(layer.checksumField(), WordSum.checksum(sum, layer.protocol == Protocols.UDP));
   }
 
   /** A frame of the bytes up to {@code headEnd}, and then {@code length} from {@code from}. */

@@ -5,13 +5,16 @@ import java.nio.ByteOrder;
 import org.agrona.DirectBuffer;
 
 /**
- * Where the outermost transport header of a frame is. Positions are indexes into the buffer that
- * was last given to {@link #locate}. One thread.
+ * Where a transport header of a frame is. Positions are indexes into the buffer that was last given
+ * to {@link #locate}. One thread.
  */
 final class TransportHeader {
   static final int TCP_CHECKSUM = 16;
   static final int UDP_CHECKSUM = 6;
 
+  private static final int VXLAN_BYTES = 8;
+  private static final int VXLAN_PORT = 4789;
+  private static final int LINUX_VXLAN_PORT = 8472;
   private static final int HOP_BY_HOP = 0;
   private static final int ROUTING = 43;
   private static final int DESTINATION_OPTIONS = 60;
@@ -42,6 +45,16 @@ final class TransportHeader {
       }
     }
     return false;
+  }
+
+  /** Likewise for the frame inside {@code outer}, if that is VXLAN; it may be this header. */
+  boolean locateInTunnel(TransportHeader outer, DirectBuffer bytes, int end) {
+    int inner = outer.start + Protocols.UDP_HEADER + VXLAN_BYTES;
+    if (outer.protocol != Protocols.UDP || inner > end) {
+      return false;
+    }
+    int port = number(bytes, outer.start + 2);
+    return (port == VXLAN_PORT || port == LINUX_VXLAN_PORT) && locate(bytes, inner, end);
   }
 
   /** Where the checksum of TCP or UDP is. */

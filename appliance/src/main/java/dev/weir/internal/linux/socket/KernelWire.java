@@ -1,6 +1,5 @@
 package dev.weir.internal.linux.socket;
 
-import dev.weir.internal.linux.offload.OffloadWarmUp;
 import dev.weir.internal.linux.Io;
 import dev.weir.internal.linux.Native;
 import dev.weir.internal.linux.PoolMemory;
@@ -13,6 +12,7 @@ import dev.weir.internal.linux.netdev.Link;
 import dev.weir.internal.linux.netdev.Links;
 import dev.weir.internal.linux.netdev.PortChecks;
 import dev.weir.internal.linux.netdev.PortClaim;
+import dev.weir.internal.linux.offload.OffloadWarmUp;
 import dev.weir.internal.packet.FailureException;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.FreeList;
@@ -73,7 +73,7 @@ public final class KernelWire implements Wire {
     pool = new FramePool(layout, memory, new FreeList(layout.segments()));
     resources.onClose(() -> keepers.forEach(PortKeeper::close));
     OffloadWarmUp.run(pool);
-chooseDriver(claims, options);
+    chooseDriver(claims, options);
     keepers.forEach(PortKeeper::begin);
     client = keepers.get(Side.CLIENT).port();
     server = keepers.get(Side.SERVER).port();

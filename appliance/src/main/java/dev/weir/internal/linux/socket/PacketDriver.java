@@ -6,7 +6,7 @@ import dev.weir.internal.packet.FramePool;
 
 /** AF_PACKET, which copies every frame and so lends the kernel nothing of the pool. */
 record PacketDriver(FramePool pool) implements Driver {
-private static final int BUFFER_BYTES = 16 << 20;
+  private static final int BUFFER_BYTES = 16 << 20;
 
   @Override
   public Sockets open(PortClaim claim, Link link, int queues, Drops drops) {

@@ -17,7 +17,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * enough for what TSO makes.
  */
 final class PacketReceiver {
-  
+
   private static final int LEAST_BUFFER = 8 << 20;
   private static final int BLOCK_BYTES = 1 << 20;
   private static final int SMALL_SLOT = 2048;

@@ -30,7 +30,7 @@ final class PacketSockets implements Sockets {
   private final int sender;
 
   /** Opens them, asking for a receive buffer of {@code bufferBytes}, which the kernel doubles. */
-PacketSockets(Link link, int bufferBytes, FramePool pool, Drops drops) {
+  PacketSockets(Link link, int bufferBytes, FramePool pool, Drops drops) {
     this.pool = pool;
     this.drops = drops;
     try {

@@ -74,7 +74,7 @@ class OffloadsTest {
   }
 
   @Test
-  void aMergedFrameInsideATunnelIsRefusedAndNotMangled() {
+  void aMergedFrameInsideAnUnknownTunnelIsRefusedAndNotMangled() {
     assertThat(cut(partial(UDP, 4000), GSO_TCP, 1000, TRANSPORT + 50, 16, 0)).isEmpty();
   }
 

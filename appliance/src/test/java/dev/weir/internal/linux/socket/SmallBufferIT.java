@@ -34,8 +34,10 @@ class SmallBufferIT {
   private long forward() {
     try (Links links = new Links();
         FramePool pool = FramePool.offHeap(PoolLayout.ofMemory(1 << 20))) {
-      Sockets left = new PacketSockets(links.find("left").orElseThrow(), DEFAULT_RMEM_MAX, pool, drops);
-      Sockets right = new PacketSockets(links.find("right").orElseThrow(), DEFAULT_RMEM_MAX, pool, drops);
+      Sockets left =
+          new PacketSockets(links.find("left").orElseThrow(), DEFAULT_RMEM_MAX, pool, drops);
+      Sockets right =
+          new PacketSockets(links.find("right").orElseThrow(), DEFAULT_RMEM_MAX, pool, drops);
       int[] frames = new int[32];
       while (running.get()) {
         right.transmit(frames, 0, left.receive(frames, frames.length));
