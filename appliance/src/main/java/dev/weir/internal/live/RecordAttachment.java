@@ -5,6 +5,7 @@ import dev.weir.internal.engine.Change;
 import dev.weir.internal.engine.Observer;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.live.loop.Task;
+import dev.weir.internal.live.warm.Linker;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.profile.Profile;
 import dev.weir.internal.record.Destination;
@@ -22,6 +23,7 @@ public final class RecordAttachment implements Attachment {
   public static final String NOTHING_CAPTURED = "nothing is captured without --out DIR";
 
   private final @Nullable Destination destination;
+  private final Linker linker = new Linker();
   private Consumer<String> log = line -> {};
   private @Nullable LiveRecording recording;
   private @Nullable Bridge bridge;
@@ -36,6 +38,8 @@ public final class RecordAttachment implements Attachment {
     log = settings.log();
     if (destination != null) {
       recording = new LiveRecording(destination, settings.lab() ? "lab" : "bridge", log);
+      linker.link(RecordAttachment.class);
+      LiveRecording.PACKET_CODE.forEach(linker::link);
     }
   }
 

@@ -39,11 +39,11 @@ class RecordedRunTest {
           new Frames(flow % 2 == 0 ? Frames.TCP : Frames.UDP, false, 0, 10_000 + flow * 100);
       int length = index / 30 % 4 == 0 ? 200 : 1514;
       byte[] frame = frames.frame(index / 30 % 3 != 1, length, Frames.ACK, index % 7 / 6 * 0x4000);
-      in.add(new Seen(index * MS / 8, frame));
+      in.add(new Seen(index == 77 ? 0 : index * MS / 8, frame));
     }
     Path profile = Weir.ROOT.resolve("appliance/src/test/resources/every-model.yaml");
     JsonNode frames = record(in, "--profile=" + profile, "--capture").get("frames");
-    assertThat(Stream.of("/duplicated", "/absorbed", "/dropped/loss", "/dropped/queue"))
+    assertThat(Stream.of("/duplicated", "/absorbed", "/dropped/loss", "/dropped/queue", "/clamped"))
         .allMatch(counter -> frames.at(counter).asInt() > 0);
     assertThat(Agreement.check(run)).isGreaterThan(6000);
   }
@@ -165,6 +165,9 @@ class RecordedRunTest {
     record(in, "--delay=1ms", "--capture");
     Path notes = Files.writeString(run.resolve("notes.txt"), "mine");
     assertThat(Cli.run(command(in, "--delay=2ms")).err()).contains("already holds a run");
+    Path inside = RunFolder.open(run).captures().get(0).path();
+    assertThat(Cli.run("impair", inside, "/dev/null", "--out", run, "--overwrite").err())
+        .contains("would be deleted");
     assertThat(RunFolder.open(run).captures()).hasSize(2);
     record(in, "--delay=2ms", "--overwrite");
     assertThat(RunFolder.open(run).captures()).isEmpty();

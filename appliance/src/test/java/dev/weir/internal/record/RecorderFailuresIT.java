@@ -76,6 +76,9 @@ class RecorderFailuresIT {
     try (Testbed testbed = new Testbed();
         RunningBridge bridge = testbed.bridge("--delay=1ms", "--capture", "--out=" + run)) {
       Ping.across(testbed, 10);
+      Path input = Captures.write(folder.resolve("in.pcap"), List.of());
+      assertThat(Cli.run("impair", input, "/dev/null", "--out", run, "--overwrite").err())
+          .contains("is being recorded in");
       Path recorder = Path.of("/proc/" + recorderOf(bridge).pid());
       assertThat(Files.readString(recorder.resolve("maps"))).containsPattern("weir-ring.*deleted");
       bridge.job().signal("KILL");

@@ -13,6 +13,7 @@ import dev.weir.internal.packet.PoolLayout;
 import dev.weir.internal.packet.Side;
 import dev.weir.internal.profile.Scenario;
 import dev.weir.internal.record.Destination;
+import dev.weir.internal.record.RunFolder;
 import dev.weir.internal.record.VirtualTime;
 import dev.weir.internal.record.journal.Instruction;
 import dev.weir.internal.record.pcap.CaptureInterface;
@@ -95,8 +96,17 @@ public final class Impairment {
         throw new InputException(
             job.output().toString(), 0, "is the input too; give the output another name");
       }
-    } catch (IOException noInput) {
-      // Opening the input says what is wrong with it.
+      Destination destination = job.destination();
+      if (destination != null
+          && destination.overwrite()
+          && job.input()
+              .toRealPath()
+              .startsWith(new RunFolder(destination.folder()).capturesFolder().toRealPath())) {
+        throw new InputException(
+            job.input().toString(), 0, "would be deleted by --overwrite; choose another --out");
+      }
+    } catch (IOException noSuchFile) {
+      // Then nothing can be lost. If it is the input, opening that says so.
       return;
     }
   }

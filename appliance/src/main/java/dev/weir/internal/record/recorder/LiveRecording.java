@@ -12,6 +12,7 @@ import dev.weir.internal.record.journal.Instruction;
 import dev.weir.internal.record.journal.Setup;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * not for the packet thread unless they say so.
  */
 public final class LiveRecording implements AutoCloseable {
+  /** The classes of a recording that run on the packet thread. */
+  public static final List<Class<?>> PACKET_CODE =
+      List.of(LiveRecording.class, Tap.class, Ring.class);
+
   private static final long CHECKPOINT_EVERY_NS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long ROOM_PATIENCE_NS = TimeUnit.SECONDS.toNanos(10);
 

@@ -9,10 +9,13 @@ import dev.weir.internal.record.Recording;
 import dev.weir.internal.record.RunFolder;
 import dev.weir.internal.record.RunInfo;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,6 +30,7 @@ final class RunWriter {
   private final RunFolder run;
   private final boolean existed;
   private final Path reserve;
+  private @Nullable FileChannel claim;
 
   /** Makes the folder, or says why the run cannot be recorded there. */
   RunWriter(Destination destination, String command) {
@@ -48,12 +52,20 @@ final class RunWriter {
               ? "already holds a run; choose another folder, or add --overwrite"
               : "holds files with the names that a recording uses; choose another folder");
     }
+    if (isClaimed()) {
+      throw new InputException(folder.toString(), 0, "is being recorded in; choose another folder");
+    }
     try {
       deleteContents();
       Files.createDirectories(folder);
-      // Given back at the end, so that the summary fits even a disk that others have filled.
-      Files.write(reserve, new byte[RESERVE_BYTES]);
+      // Locked while the run lasts, and given back at its end, so that the summary fits even a disk
+      // that others have filled.
+      Files.write(reserve, new byte[RESERVE_BYTES], StandardOpenOption.CREATE_NEW);
+      claim = FileChannel.open(reserve, StandardOpenOption.WRITE);
+      claim.lock();
       write(0, Recording.WHOLE, null);
+    } catch (FileAlreadyExistsException taken) {
+      throw failure(taken.getFile() + " is in the way");
     } catch (IOException problem) {
       discard();
       throw failure(
@@ -81,7 +93,7 @@ final class RunWriter {
   /** Replaces {@code run.json} in one step. The summary ends the run. */
   void write(long epochNs, Recording recording, @Nullable Summary summary) throws IOException {
     if (summary != null) {
-      Files.deleteIfExists(reserve);
+      release();
     }
     RunInfo info =
         new RunInfo(RunInfo.FORMAT, command, epochNs, destination.settings(), recording, summary);
@@ -97,6 +109,7 @@ final class RunWriter {
   /** Removes what was made for a run that never was, as far as that can be done. */
   void discard() {
     try {
+      release();
       deleteContents();
       if (!existed) {
         Files.deleteIfExists(run.path());
@@ -104,6 +117,22 @@ final class RunWriter {
     } catch (IOException lesserProblem) {
       // The failure that led here is the one to tell.
       return;
+    }
+  }
+
+  private boolean isClaimed() {
+    try (FileChannel other = FileChannel.open(reserve, StandardOpenOption.WRITE)) {
+      return other.tryLock() == null;
+    } catch (IOException noClaim) {
+      return false;
+    }
+  }
+
+  private void release() throws IOException {
+    if (claim != null) {
+      claim.close();
+      claim = null;
+      Files.deleteIfExists(reserve);
     }
   }
 

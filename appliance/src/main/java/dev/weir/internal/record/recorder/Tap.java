@@ -14,16 +14,19 @@ import org.jspecify.annotations.Nullable;
  * waits or allocates: what does not fit is left out, and a gap is sent in its place.
  */
 public final class Tap implements Observer {
-  private static final int DESCRIBED_SLOTS = 1 << 14;
+  private static final int DESCRIBED_SLOTS = 1 << 16;
   private static final int ERA_SHIFT = 44;
 
   private final FramePool pool;
   private final int snapLength;
   private final IntUnaryOperator knownLength;
 
-  // Which captured flows the recorder has been told of since the last gap, by their low bits.
+  // Word of a flow that began before the last gap ended may have been lost, so it is given again.
+  // This table, by the low bits of their numbers, says which have had that since.
   private final long[] described = new long[DESCRIBED_SLOTS];
   private long era;
+  private long newestFlow;
+  private long newestFlowAtGap;
 
   private Outlet outlet;
   private MutableDirectBuffer buffer;
@@ -74,6 +77,7 @@ public final class Tap implements Observer {
 
   @Override
   public void onFlow(FlowView flow, long nowNs) {
+    newestFlow = Math.max(newestFlow, flow.number());
     String profile = flow.profile();
     int keyBytes = Message.KEY_WORDS * Long.BYTES;
     int at = claim(Message.FLOW, keyBytes + textBytes(profile), 0, flow.startNs());
@@ -103,7 +107,7 @@ public final class Tap implements Observer {
   @Override
   public void onArrival(int frame, long number, @Nullable FlowView flow, int side, long nowNs) {
     FlowView wanted = flow != null && flow.captured() ? flow : null;
-    if (wanted != null && (inGap || described[slot(wanted)] != stamp(wanted))) {
+    if (wanted != null && (inGap || mayBeUnknown(wanted))) {
       onFlow(wanted, nowNs);
     }
     int captured = wanted == null ? 0 : capturedLength(frame);
@@ -199,6 +203,7 @@ public final class Tap implements Observer {
     inGap = false;
     inputsLost = false;
     era++;
+    newestFlowAtGap = newestFlow;
     return true;
   }
 
@@ -219,6 +224,10 @@ public final class Tap implements Observer {
     for (int index = 0; text != null && index < text.length(); index++) {
       buffer.putChar(at + index * Character.BYTES, text.charAt(index));
     }
+  }
+
+  private boolean mayBeUnknown(FlowView flow) {
+    return flow.number() <= newestFlowAtGap && described[slot(flow)] != stamp(flow);
   }
 
   private static int slot(FlowView flow) {

@@ -1,5 +1,6 @@
 package dev.weir.internal.record.replay;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.internal.config.InputException;
 import dev.weir.internal.config.Json;
 import dev.weir.internal.engine.Change;
@@ -118,7 +119,7 @@ public final class Replay {
           default -> "checked up to frame " + checkedFrames + total + "; after that " + why;
         };
     return new Result(
-        summary,
+        status == Status.MATCH && run != null ? withClamped(summary, run) : summary,
         new Check(
             status,
             checkedFrames,
@@ -126,6 +127,13 @@ public final class Replay {
             run == null ? null : run.frames().received(),
             run == null ? null : run.digest(),
             detail));
+  }
+
+  // The journal holds the times after clamping, so a replay has none to count.
+  private static Summary withClamped(Summary replayed, Summary run) {
+    ObjectNode tree = Json.MAPPER.valueToTree(replayed);
+    tree.withObjectProperty("frames").put("clamped", run.frames().clamped());
+    return Json.MAPPER.convertValue(tree, Summary.class);
   }
 
   private void stopForMissingEnd() {
