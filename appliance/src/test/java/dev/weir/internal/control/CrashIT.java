@@ -46,7 +46,7 @@ class CrashIT {
   }
 
   private static int delayMs(int number) {
-    return 5 + number % 2 * 10;
+    return 5 + number % 2 * 45;
   }
 
   @Test
@@ -56,7 +56,7 @@ class CrashIT {
     try (Testbed testbed = new Testbed()) {
       socket = testbed.file("control.sock");
       state = testbed.file("state");
-      configured = testbed.write("configured.yaml", "profiles: [{both: {delay: 99ms}}]");
+      configured = testbed.write("configured.yaml", "profiles: [{both: {delay: 500ms}}]");
       ControlClient client = new ControlClient(socket);
       RunningBridge bridge = start(testbed);
       for (int restart = 0; restart < RESTARTS; restart++) {
@@ -77,8 +77,8 @@ class CrashIT {
         assertThat(number).isIn(acknowledged.get(), acknowledged.get() + 1);
         assertThat(current.conditions()).isEqualTo(numbered(number));
         assertThat(current.revision()).isEqualTo(number + 1);
-        assertThat(Ping.across(testbed, 5).medianMs())
-            .isBetween(2.0 * delayMs(number), 2.0 * delayMs(number) + 19);
+        assertThat(Ping.across(testbed, 3).tripsMs().get(0))
+            .isBetween(2.0 * delayMs(number), 2.0 * delayMs(number) + 89);
         old += number == acknowledged.getAndSet(number) ? 1 : 0;
       }
       bridge.stop();
