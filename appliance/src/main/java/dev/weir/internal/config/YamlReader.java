@@ -29,6 +29,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 public final class YamlReader {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
   private static final String MERGE = "<<";
+  private static final int LONG_VALUE = 256;
 
   private record Anchored(Node node, int size) {}
 
@@ -100,6 +101,8 @@ public final class YamlReader {
     grow(1, line);
     Node node;
     if (event instanceof ScalarEvent scalar) {
+      // Each alias of a long value has it parsed again, so it counts as several.
+      grow(scalar.getValue().length() / LONG_VALUE, line);
       node = new Node(file, line, key, isNull(scalar) ? null : scalar.getValue(), null, null);
     } else if (event.getEventId() == Event.ID.SequenceStart) {
       node = new Node(file, line, key, null, items(key, depth + 1), null);

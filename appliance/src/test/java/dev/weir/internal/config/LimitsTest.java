@@ -81,6 +81,8 @@ class LimitsTest {
     expected.put(write("bomb.yaml", bomb.toString()), "limit of 200000 keys and values");
     expected.put(
         write("wide.yaml", "[" + "1,".repeat(500_000) + "]"), "limit of 200000 keys and values");
+    String padded = "[&long '1s" + " ".repeat(500_000) + "', " + "*long, ".repeat(50_000) + "]";
+    expected.put(write("padded.yaml", padded), "limit of 200000 keys and values");
     expected.put(write("deep.yaml", "[".repeat(1_000_000)), "limit of 32 levels");
     expected.put(write("dashes.yaml", "- ".repeat(500_000)), "limit of 32 levels");
     expected.put(write("word.yaml", "x".repeat(1_000_000) + ": 1"), "not valid YAML");
