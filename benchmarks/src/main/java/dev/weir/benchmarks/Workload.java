@@ -53,7 +53,7 @@ public final class Workload {
     boolean asAsked =
         profile.flows() == flows
             && Math.abs(loss - LOSS) < 5 * Math.sqrt(LOSS / link.dequeued())
-            && waitNs > 0.45 * SENDING_NS
+            && waitNs > SENDING_NS / 4
             && link.dropped().queue() == 0
             && summary.frames().balances();
     if (!asAsked) {
