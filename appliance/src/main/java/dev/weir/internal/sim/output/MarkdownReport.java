@@ -5,12 +5,17 @@ import static dev.weir.internal.sim.topology.SimLimits.grouped;
 import dev.weir.api.Result;
 import dev.weir.api.Result.Latency;
 import dev.weir.api.Result.Setup;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Results as part of a Markdown page, with headings from the second level down. */
 public final class MarkdownReport {
+  /** With more traffic than this, the first table adds it all up. */
+  private static final int MOST_TRAFFIC_ROWS = 8;
+
   private MarkdownReport() {}
 
   /** A table of all results, and then a section for each simulation. */
@@ -48,6 +53,7 @@ public final class MarkdownReport {
         new Grid(
             "Simulation",
             "Trials",
+            "Traffic",
             "Delivered",
             "95% interval",
             "p50",
@@ -58,18 +64,35 @@ public final class MarkdownReport {
     for (Result result : results) {
       Map<String, Long> drops = new TreeMap<>(result.frames().dropped());
       result.discarded().forEach((reason, count) -> drops.merge(reason, count, Long::sum));
-      grid.add(
-          Figures.title(result.setup()),
-          grouped(result.setup().trials()),
-          Figures.percent(result.delivery().ratio()),
-          Figures.interval(result.delivery()),
-          Figures.latency(result.delivery(), Latency::p50),
-          Figures.latency(result.delivery(), Latency::p99),
-          grouped(result.frames().sent()),
-          Figures.counts(drops),
-          result.expectations().isEmpty() ? "none" : TextReport.outcomes(result.expectations()));
+      List<String> totals =
+          List.of(
+              grouped(result.frames().sent()),
+              Figures.counts(drops),
+              result.expectations().isEmpty()
+                  ? "none"
+                  : TextReport.outcomes(result.expectations()));
+      List<String> run = List.of(Figures.title(result.setup()), grouped(result.setup().trials()));
+      boolean apart = !result.traffic().isEmpty() && result.traffic().size() <= MOST_TRAFFIC_ROWS;
+      for (Map.Entry<String, Result.Delivery> traffic :
+          (apart ? result.traffic() : Map.of("all", result.delivery())).entrySet()) {
+        grid.add(
+            Stream.of(run, cells(traffic.getKey(), traffic.getValue()), totals)
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+        run = Collections.nCopies(run.size(), "");
+        totals = Collections.nCopies(totals.size(), "");
+      }
     }
     return grid;
+  }
+
+  private static List<String> cells(String traffic, Result.Delivery delivery) {
+    return List.of(
+        traffic,
+        Figures.percent(delivery.ratio()),
+        Figures.interval(delivery),
+        Figures.latency(delivery, Latency::p50),
+        Figures.latency(delivery, Latency::p99));
   }
 
   private static String details(Result result) {

@@ -30,6 +30,9 @@ final class Tally {
   private long received;
   private long digest;
 
+  /** The sum of the trials' digests, so that a trial run alone can be checked against it. */
+  private long digests;
+
   Tally(Topology topology) {
     this.topology = topology;
     long messages = 0;
@@ -68,6 +71,8 @@ final class Tally {
 
   void onTrialEnd(long framesSent) {
     sent += framesSent;
+    digests += digest;
+    digest = 0;
     byTraffic.forEach(Deliveries::onTrialEnd);
     all.onTrialEnd();
   }
@@ -96,7 +101,7 @@ final class Tally {
         Collections.unmodifiableMap(discarded),
         Collections.unmodifiableMap(counters),
         topology.expectations().stream().map(judge::judge).toList(),
-        HexFormat.of().toHexDigits(digest));
+        HexFormat.of().toHexDigits(digests));
   }
 
   private void digest(long place, long nowNs, int length) {
