@@ -15,6 +15,7 @@ import dev.weir.internal.profile.Scenario;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Warnings about settings that are valid, but seldom what the user meant. */
@@ -64,7 +65,7 @@ final class Doubts {
     if (earlier.handshakeOnly() && !later.handshakeOnly()) {
       return false;
     } else if (earlier.match() != null) {
-      return earlier.match().equals(later.match());
+      return Objects.equals(earlier.match(), later.match());
     }
     return later.match() == null || !later.match().names(NOT_PLAIN_IP);
   }
