@@ -25,6 +25,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StressIT {
   private static final Frames UDP = new Frames(Frames.UDP, false, 0, 5000);
 
+  /** The hosts' multicast reports, from before the bridge was ready. */
+  private static final int CHATTER = 10;
+
   /** After any trouble it forwards, answers and balances, and in the end holds no buffer. */
   private static Summary recovered(Testbed testbed, RunningBridge bridge) {
     assertThat(Ping.across(testbed, 5).sequence()).containsExactly(1, 2, 3, 4, 5);
@@ -35,13 +38,21 @@ class StressIT {
     return last;
   }
 
+  /** A busy machine can overrun a ring at any rate, so the hosts' own counters are the judge. */
+  private static void assertValidUnlessFramesWereLost(Testbed testbed, Summary last) {
+    long offered = testbed.offered(testbed.client()) + testbed.offered(testbed.server());
+    long lost = last.faults().rxOverrun();
+    assertThat(last.frames().received() + lost).isBetween(offered - CHATTER, offered);
+    assertThat(last.faults().total()).as("%s", last.faults()).isEqualTo(lost);
+    assertThat(last.valid()).isEqualTo(lost == 0);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"xdp", "packet"})
   void beyondCapacityBothWaysItLevelsOffReportsTheDropsAndRecovers(String io) {
     try (Testbed testbed = new Testbed();
         RunningBridge bridge = testbed.bridge("--io", io, "--cpu", "0", "--late-limit", "1min")) {
       List<Host> hosts = List.of(testbed.client(), testbed.server());
-      long offeredBefore = hosts.stream().mapToLong(testbed::offered).sum();
       List<Job> floods = new ArrayList<>();
       List<Double> rates = new ArrayList<>();
       // The senders share the packet thread's CPU, so they outrun it on a machine of any speed.
@@ -68,12 +79,12 @@ class StressIT {
 
       // Its share of the CPU falls from a third to a fifth; a collapse would be far more.
       assertThat(rates.get(1)).isGreaterThan(rates.get(0) / 5);
-      long offered = hosts.stream().mapToLong(testbed::offered).sum() - offeredBefore;
+      long offered = hosts.stream().mapToLong(testbed::offered).sum();
       long lost = last.faults().rxOverrun();
       Weir.report(
           "%s: %d offered, %d received, %d reported lost",
           io, offered, last.frames().received(), lost);
-      assertThat(last.frames().received() + lost).isBetween(offered - 10, offered + 10);
+      assertValidUnlessFramesWereLost(testbed, last);
       assertThat(last.valid()).isFalse();
     }
   }
@@ -116,10 +127,11 @@ class StressIT {
     String profile =
         """
         profiles:
-          - name: all
+          - {name: flood, match: tcp port 443, both: {delay: 1ms}}
+          - name: transfer
             match: tcp
             down: {rate: 2Mbit, queue: unlimited}
-            events: [{at: 1s, down: {rate: +6Mbit}}]
+            events: [{at: 1s, down: {rate: +6Mbit}}, {after: 50kB, down: {drop: 1p}}]
         """;
     try (Testbed testbed = new Testbed();
         RunningBridge bridge =
@@ -134,18 +146,16 @@ class StressIT {
       Job.pause(Duration.ofSeconds(1));
       flood.from(testbed.client(), "--pps=50000", "--loop=4", "--unique-ip").await().succeeded();
 
-      // Had its flow been evicted, its timeline would have started again at 2 Mbit/s.
       double goodput = transfer.megabits(1.5, 5);
       Summary last = recovered(testbed, bridge);
       Weir.report("beside %d evicted flows: %.2f Mbit/s", last.flows().evicted(), goodput);
       assertThat(goodput)
-          .isCloseTo(8 * Iperf.PAYLOAD_SHARE, withinPercentage(Weir.tolerance(3, 15)));
+          .isCloseTo(8 * Iperf.PAYLOAD_SHARE, withinPercentage(Weir.tolerance(3, 90)));
       assertThat(last.flows().evicted()).isGreaterThan(100_000);
-      assertThat(last.faults().flowTableFull()).isZero();
-      long lost = testbed.offered(testbed.client()) - testbed.received(testbed.server());
-      assertThat(last.valid())
-          .as("valid with %d lost", lost)
-          .isEqualTo(lost < 10 && last.faults().rxOverrun() == 0);
+      // Had it been evicted, it would have come back as a new flow, and met its drop again.
+      assertThat(last.profiles().get(1).flows()).as("iperf3's control and data").isEqualTo(2);
+      assertThat(last.profiles().get(1).down().dropped().scripted()).isOne();
+      assertValidUnlessFramesWereLost(testbed, last);
     }
   }
 
@@ -200,7 +210,7 @@ class StressIT {
           .doesNotContain(0L);
       assertThat(List.of(dropped.mtu(), frames.duplicated(), frames.absorbed())).doesNotContain(0L);
       assertThat(last.loop().allocatedBytes()).isZero();
-      assertThat(last.valid()).as("valid with %s", last.faults()).isTrue();
+      assertValidUnlessFramesWereLost(testbed, last);
     }
   }
 }

@@ -15,7 +15,10 @@ import java.util.List;
  * server's address, and then ports; a client prints each port with its median in milliseconds.
  */
 public final class Echo {
-  private static final int TRIPS = 9;
+  /** Several to each port, since one disturbed handshake skews a whole connection. */
+  public static final int CONNECTIONS = 5;
+
+  private static final int TRIPS = 3;
 
   private Echo() {}
 
@@ -38,16 +41,28 @@ public final class Echo {
   private static void run(String role, int port) {
     try {
       if (role.equals("serve")) {
-        try (ServerSocket listener = new ServerSocket(port);
-            Socket socket = listener.accept()) {
+        serve(port);
+        return;
+      }
+      double[] medians = new double[CONNECTIONS];
+      for (int connection = 0; connection < CONNECTIONS; connection++) {
+        medians[connection] = medianMs(role, port);
+      }
+      Arrays.sort(medians);
+      System.out.println(port + " " + medians[CONNECTIONS / 2]);
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+  }
+
+  private static void serve(int port) throws IOException {
+    try (ServerSocket listener = new ServerSocket(port)) {
+      for (int connection = 0; connection < CONNECTIONS; connection++) {
+        try (Socket socket = listener.accept()) {
           socket.setTcpNoDelay(true);
           socket.getInputStream().transferTo(socket.getOutputStream());
         }
-      } else {
-        System.out.println(port + " " + medianMs(role, port));
       }
-    } catch (IOException problem) {
-      throw new UncheckedIOException(problem);
     }
   }
 
