@@ -1,5 +1,6 @@
 package dev.weir.internal.cli;
 
+import dev.weir.internal.config.InputException;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.linux.WireOptions;
 import dev.weir.internal.live.Attachment;
@@ -23,24 +24,16 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bridge",
     sortOptions = false,
-    abbreviateSynopsis = true,
+    customSynopsis = "weir bridge --client PORT --server PORT [OPTIONS]",
     description = "Forwards between two ports under the conditions given, until it is stopped.")
 final class BridgeCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Option(
-      names = {"--client", "--downlink_iface"},
-      required = true,
-      paramLabel = "PORT",
-      description = "The port that faces the clients.")
-  private String client = "";
+  @Option(names = "--client", paramLabel = "PORT", description = "The port that faces the clients.")
+  private @Nullable String client;
 
-  @Option(
-      names = {"--server", "--uplink_iface"},
-      required = true,
-      paramLabel = "PORT",
-      description = "The port that faces the servers.")
-  private String server = "";
+  @Option(names = "--server", paramLabel = "PORT", description = "The port that faces the servers.")
+  private @Nullable String server;
 
   @Option(names = "--force", description = "Take a port that holds an IP address or default route.")
   private boolean force;
@@ -50,6 +43,18 @@ final class BridgeCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "flow-disruptor's name for --profile.")
   private @Nullable Path config;
+
+  @Option(
+      names = "--downlink_iface",
+      paramLabel = "PORT",
+      description = "flow-disruptor's name for --client.")
+  private @Nullable String downlink;
+
+  @Option(
+      names = "--uplink_iface",
+      paramLabel = "PORT",
+      description = "flow-disruptor's name for --server.")
+  private @Nullable String uplink;
 
   @Mixin private ConditionsOptions conditions;
   @Mixin private BridgeOptions options;
@@ -62,7 +67,9 @@ final class BridgeCommand implements Callable<Integer> {
       conditions.useProfile(config);
     }
     PrintWriter err = spec.commandLine().getErr();
-    WireOptions wire = options.wire(client, server, force, err);
+    WireOptions wire =
+        options.wire(
+            port("--client", client, downlink), port("--server", server, uplink), force, err);
     Consumer<Summary> onEnd = options.summaryWriter();
     List<Attachment> attachments =
         List.of(control.attachment(null, recording.folder()), recording.attachment());
@@ -77,5 +84,17 @@ final class BridgeCommand implements Callable<Integer> {
       onEnd.accept(run.stop(bridge));
     }
     return 0;
+  }
+
+  private static String port(String option, @Nullable String name, @Nullable String alias) {
+    if (name != null && alias != null) {
+      throw new InputException("a port is named twice; keep only " + option);
+    }
+    String given = name != null ? name : alias;
+    if (given == null) {
+      throw new InputException(
+          option + " is missing; name both ports, as in --client eth1 --server eth2");
+    }
+    return given;
   }
 }

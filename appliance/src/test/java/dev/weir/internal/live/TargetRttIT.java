@@ -55,7 +55,8 @@ class TargetRttIT {
         Weir.report("target_rtt 200 ms, %s: median %.2f ms", legs, medianMs);
         assertThat(medianMs).as(legs).isCloseTo(200, within(Weir.tolerance(1, 15)));
       }
-      assertThat(bridges.get(1).stop().profiles().get(0).targetRtt().padded()).isEqualTo(LEGS.size() * Echo.CONNECTIONS);
+      assertThat(bridges.get(1).stop().profiles().get(0).targetRtt().padded())
+          .isEqualTo(LEGS.size() * Echo.CONNECTIONS);
     }
   }
 

@@ -41,7 +41,9 @@ final class Receiver {
     }
     for (int index = 0; index < count; index++) {
       lateness.onArrival(batch[index], waitedNs);
-      engine.accept(batch[index], side, nowNs);
+    }
+    if (count > 0) {
+      engine.accept(batch, count, side, nowNs);
     }
     backlog -= count;
     if (!longer && (count < batch.length || backlog <= 0)) {
