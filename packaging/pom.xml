@@ -12,6 +12,7 @@
 
   <properties>
     <weir.architecture>${os.arch}</weir.architecture>
+    <weir.executables>**/bin/weir,**/libexec/fail-open,**/libexec/prepare</weir.executables>
     <weir.stage>${project.build.directory}/stage</weir.stage>
   </properties>
 
@@ -65,12 +66,12 @@
                 <data>
                   <type>directory</type>
                   <src>${weir.stage}/deb</src>
-                  <excludes>usr/lib/weir/bin/weir,usr/lib/weir/libexec/fail-open</excludes>
+                  <excludes>${weir.executables}</excludes>
                 </data>
                 <data>
                   <type>directory</type>
                   <src>${weir.stage}/deb</src>
-                  <includes>usr/lib/weir/bin/weir,usr/lib/weir/libexec/fail-open</includes>
+                  <includes>${weir.executables}</includes>
                   <mapper>
                     <type>perm</type>
                     <filemode>755</filemode>

@@ -86,6 +86,16 @@ class ServiceIT {
   }
 
   @Test
+  void aRecordedRunIsKeptThroughOneRestart(@TempDir Path state) throws IOException {
+    for (String name : List.of("first", "second")) {
+      Files.createDirectories(state.resolve("run").resolve(name));
+      run("env", "--chdir", state.toString(), SYSTEMD.resolve("prepare").toString()).succeeded();
+      assertThat(state.toFile().list()).containsExactly("run.previous");
+      assertThat(state.resolve("run.previous").toFile().list()).containsExactly(name);
+    }
+  }
+
+  @Test
   void failOpenJoinsThePortsOnlyWhenAskedAndPartsThemAlways() {
     try (Testbed testbed = new Testbed()) {
       failOpen(testbed, "no", "join").succeeded();
