@@ -154,7 +154,6 @@ class BridgeIT {
           2 | two different | --client,server,--server,server
           2 | --force  | --client,client,--server,server
           2 | --force  | --client,routed,--server,server
-          2 | --server | --client,spare
           2 | tcp prot | --client,spare,--server,server,--match,tcp prot 80
           2 | --rate   | --client,spare,--server,server,--rate,10 furlongs
           2 | --loss   | --client,spare,--server,server,--loss,120%

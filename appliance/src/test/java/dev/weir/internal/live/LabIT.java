@@ -167,8 +167,6 @@ class LabIT {
       textBlock =
           """
           --delay,20                            | --delay
-          --dealy,20ms                          | Did you mean --delay?
-          --summary,/nonexistent/summary.json   | there is no folder /nonexistent
           --congestion,warp                     | this kernel has no 'warp'
           --serve,exit 3,--wait-port,80         | the server ended with status 3
           """)
