@@ -47,7 +47,6 @@ public final class Main implements Callable<Integer> {
           "flows",
           "history",
           "top",
-          "web",
           "replay",
           "explain",
           "report",
@@ -78,8 +77,8 @@ public final class Main implements Callable<Integer> {
       String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Command";
       try {
         weir.addSubcommand(Class.forName(Main.class.getPackageName() + "." + type));
-      } catch (ClassNotFoundException notBuilt) {
-        continue;
+      } catch (ClassNotFoundException missing) {
+        throw new IllegalStateException("this build lacks the command " + name, missing);
       }
     }
     CommandLine lab = weir.getSubcommands().get("lab");

@@ -44,7 +44,8 @@ class CommandsPageTest {
         (name, command) -> {
           List<String> options =
               command.getCommandSpec().options().stream()
-                  .filter(option -> !(option.usageHelp() || option.versionHelp() || option.hidden()))
+                  .filter(
+                      option -> !(option.usageHelp() || option.versionHelp() || option.hidden()))
                   .flatMap(option -> Stream.of(option.names()))
                   .toList();
           softly.assertThat(documented(name)).as(name).containsExactlyInAnyOrderElementsOf(options);
@@ -58,7 +59,11 @@ class CommandsPageTest {
         Stream.of(Summary.class.getNestMembers())
             .filter(type -> type.isRecord() && type != Summary.Driver.class)
             .flatMap(type -> Stream.of(type.getRecordComponents()))
-            .map(field -> "`" + SnakeCaseStrategy.INSTANCE.nameForField(null, null, field.getName()) + "`");
+            .map(
+                field ->
+                    "`"
+                        + SnakeCaseStrategy.INSTANCE.nameForField(null, null, field.getName())
+                        + "`");
 
     assertThat(SECTIONS.get("the-summary")).contains(fields.toList());
   }
