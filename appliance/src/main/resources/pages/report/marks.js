@@ -97,7 +97,7 @@ export function drawLanes(plot, lanes) {
     lanes.forEach((lane, row) => {
       const top = box.top + (row * box.height) / lanes.length;
       pen.fillStyle = themeColour("muted");
-      pen.fillText(`${lane.track.name} · ${lane.name}`, box.left + 4 * pixel, top + 2 * pixel);
+      pen.fillText(`${lane.name} · ${lane.track.name}`, box.left + 4 * pixel, top + 2 * pixel);
       pen.fillStyle = lane.track.colour;
       for (const [start, end] of [...lane.spans, ...lane.times.map((time) => [time, time])]) {
         const width = Math.max(1.5 * pixel, place(end) - place(start));

@@ -39,7 +39,8 @@ function changeList({ changes, first_frame_ns: firstFrameNs }) {
 
 function runEntry(run) {
   const { summary } = run;
-  const size = `${countText(run.frames)} frames in ${countText(run.flow_count)} flows`;
+  const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
+  const size = `${counted(run.frames, "frame")} in ${counted(run.flow_count, "flow")}`;
   const origin = summary
     ? `weir ${run.kind}, seed ${summary.seed}, digest ${summary.digest}: `
     : "";

@@ -1,0 +1,74 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.control.ControlClient;
+import dev.weir.internal.linux.Libpcap;
+import dev.weir.internal.live.Signals;
+import dev.weir.internal.web.Listen;
+import dev.weir.internal.web.Token;
+import dev.weir.internal.web.WebServer;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weir web}. */
+@Command(name = "web", description = "Serves a dashboard, an HTTP API and metrics for a bridge.")
+final class WebCommand implements Callable<Integer> {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      description = "Default: " + Listen.DEFAULT + ". Off loopback, everything needs the token.")
+  private String listen = Listen.DEFAULT;
+
+  @Option(
+      names = "--host",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "More names that it goes by, as behind a proxy. Everything then needs the token.")
+  private List<String> hosts = new ArrayList<>();
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description =
+          "Made if missing. Default: /etc/weir/web.token, or ~/.local/state/weir/web.token.")
+  private @Nullable Path tokenFile;
+
+  @Option(
+      names = "--socket",
+      paramLabel = "PATH",
+      description = "The bridge's socket (default: WEIR_SOCKET, or /run/weir/control.sock).")
+  private @Nullable Path socket;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Path file = tokenFile == null ? Token.defaultFile() : tokenFile;
+    WebServer.Settings settings =
+        new WebServer.Settings(Listen.parse(listen), hosts, Token.load(file), PATIENCE);
+    ControlClient bridge = new ControlClient(ControlClient.locate(socket));
+    CountDownLatch stop = new CountDownLatch(1);
+    Signals.on("TERM", stop::countDown);
+    Signals.on("INT", stop::countDown);
+    try (WebServer server = new WebServer(settings, bridge, Libpcap.compiler())) {
+      PrintWriter log = spec.commandLine().getErr();
+      String guarded = server.isExposed() ? "everything needs" : "changes and downloads need";
+      log.println("weir: ready: " + server.url() + " (" + guarded + " the token in " + file + ")");
+      log.flush();
+      stop.await();
+    }
+    return 0;
+  }
+}

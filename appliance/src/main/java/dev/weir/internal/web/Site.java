@@ -1,0 +1,45 @@
+package dev.weir.internal.web;
+
+import dev.weir.internal.report.Assets;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The dashboard's files. Only those listed here can be asked for. */
+final class Site {
+  private static final List<String> FILES =
+      List.of(
+          "uplot/dist/uPlot.iife.min.js",
+          "uplot/dist/uPlot.min.css",
+          "shared/dom.js",
+          "shared/format.js",
+          "shared/plot.js",
+          "shared/table.js",
+          "shared/theme.css",
+          "shared/validity.js",
+          "dashboard/api.js",
+          "dashboard/charts.js",
+          "dashboard/controls.js",
+          "dashboard/dashboard.css",
+          "dashboard/editor.js",
+          "dashboard/flows.js",
+          "dashboard/main.js",
+          "dashboard/notice.js",
+          "dashboard/overview.js",
+          "dashboard/rates.js");
+
+  private Site() {}
+
+  static List<Route> routes() {
+    List<Route> routes = new ArrayList<>(List.of(file("/", "dashboard/index.html")));
+    FILES.forEach(name -> routes.add(file("/" + name, name)));
+    return routes;
+  }
+
+  private static Route file(String path, String name) {
+    byte[] content = Assets.text(name).getBytes(StandardCharsets.UTF_8);
+    String kind = name.endsWith(".js") ? "javascript" : name.substring(name.lastIndexOf('.') + 1);
+    String type = "text/" + kind + "; charset=utf-8";
+    return Route.reading(path, exchange -> exchange.reply(200, type, content));
+  }
+}

@@ -1,0 +1,194 @@
+package dev.weir.internal.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.live.testbed.Ping;
+import dev.weir.internal.live.testbed.RunningBridge;
+import dev.weir.internal.live.testbed.Weir;
+import dev.weir.internal.report.Browser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.openqa.selenium.Keys;
+
+/** One user's visit to the dashboard, in Chromium. Buttons are pressed from the keyboard. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class DashboardIT {
+  private static final String NAME = "<img src=x onerror=alert(1)>";
+  private static final int BLUE = 0x0072b2;
+
+  private static LabBox box;
+  private static Browser browser;
+
+  @BeforeAll
+  static void open() throws IOException {
+    box = new LabBox();
+    browser = new Browser();
+    browser.resize(1200, 1300);
+    browser.driver.get("http://127.0.0.1:" + box.anyone.port() + "/");
+    browser.awaitText("#in-force", "--delay 1ms");
+  }
+
+  @AfterAll
+  static void close() {
+    try (LabBox ended = box) {
+      if (browser != null) {
+        browser.close();
+      }
+    }
+  }
+
+  private static void press(String selector) {
+    Job.until(() -> browser.find(selector).isEnabled(), () -> selector);
+    browser.find(selector).sendKeys(Keys.ENTER);
+  }
+
+  private static void type(String selector, String text) {
+    browser.find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
+  }
+
+  private static Job ping(int bytes) {
+    String server = box.testbed.server().address();
+    return box.testbed.start(box.testbed.client(), "ping", "-qi.02", "-w90", "-s" + bytes, server);
+  }
+
+  @Test
+  @Order(1)
+  void aPresetChangesARealPingAndTheChartMoves() throws IOException {
+    assertThat(browser.text("#validity"))
+        .containsIgnoringCase("valid")
+        .contains("Lateness", "Faults");
+    assertThat(browser.text("#path")).contains("client", "server", "link up", "delay 1 ms");
+    double beforeMs = Ping.across(box.testbed, 15).medianMs();
+    assertThat(browser.text("#throughput-up output")).doesNotContain("limit");
+
+    browser.find("#preset").sendKeys("slow-4g");
+    press("#preset-form button");
+    browser.awaitText("#unlock", "Token");
+    type("#token", "not-the-token" + Keys.ENTER);
+    browser.awaitText("#token-note", "not the token");
+    assertThat(box.control.status().control().conditions()).contains("--delay 1ms");
+    type("#token", box.token + Keys.ENTER);
+    browser.awaitText("#in-force", "--preset slow-4g");
+
+    double afterMs = Ping.across(box.testbed, 15).medianMs();
+    Weir.report("a ping took %.1f ms, and %.1f ms under slow-4g", beforeMs, afterMs);
+    assertThat(beforeMs).isLessThan(75);
+    assertThat(afterMs).isBetween(150.0, 250.0);
+    long quietPixels = browser.pixels("#throughput-up", BLUE);
+    try (Job traffic = ping(1200)) {
+      // 50 frames of 1,242 bytes a second are 497 kbit/s, and ping is often slower.
+      Job.until(
+          () ->
+              browser
+                  .text("#throughput-up output")
+                  .matches("(?s)[1-6]\\d\\d kbit/s.*limit 750 kbit/s"),
+          () -> "the ping's rate, in " + browser.text("#throughput-up output"));
+      Job.until(() -> browser.pixels("#throughput-up", BLUE) > quietPixels + 10, () -> "the line");
+      assertThat(traffic.isAlive()).isTrue();
+    }
+  }
+
+  @Test
+  @Order(2)
+  void delayRateLossBlackoutBypassAndRollbackReachTheBridge() throws IOException {
+    try (Job traffic = ping(1200)) {
+      type("[name=delay]", "20");
+      press("#link-form button");
+      browser.awaitText("#notice", "needs a unit");
+      type("[name=delay]", "20ms" + Keys.TAB + "200kbit" + Keys.TAB + "20%" + Keys.ENTER);
+      browser.awaitText("#in-force", "--preset slow-4g --delay 20ms --loss 20% --rate 200kbit");
+      browser.awaitText("#drops-up output", "loss");
+      browser.awaitText("#queue-up output", " ms");
+
+      type("#blackout", "500ms" + Keys.ENTER);
+      browser.awaitText("#drops-up output", "outage");
+      assertThat(traffic.isAlive()).isTrue();
+      browser.screenshot("dashboard");
+    }
+    press("#bypass");
+    browser.awaitText("#bypassed", "Bypassed");
+    assertThat(box.control.status().summary().bypass()).isTrue();
+    press("#bypass");
+    Job.until(() -> browser.text("#bypassed").isEmpty(), () -> "the end of the bypass");
+    press("#rollback");
+    Job.until(() -> !browser.text("#in-force").contains("--loss"), () -> "the rollback");
+    assertThat(box.control.status().control().conditions()).isEqualTo("--preset slow-4g --capture");
+  }
+
+  @Test
+  @Order(3)
+  void theEditorShowsAMistakeAtItsLineAndLosesNobodysChange() {
+    String profile = "profiles:\n- name: " + NAME + "\n  both: {delay: 7}\n";
+    type("#yaml", profile);
+    press("#yaml-apply");
+    browser.awaitText("#verdict", "Line 3: ");
+    assertThat(browser.text("#gutter .wrong")).isEqualTo("3");
+
+    type("#yaml", profile.replace("7", "7ms"));
+    box.control.change(Request.Apply.of(Conditions.ofPreset("dsl")));
+    browser.awaitText("#verdict", "have changed");
+    press("#yaml-apply");
+    browser.awaitText("#yaml-overwrite", "over it");
+    assertThat(box.control.status().control().conditions()).isEqualTo("--preset dsl");
+    press("#yaml-overwrite");
+
+    browser.awaitText("#path", NAME);
+    Ping.across(box.testbed, 2);
+    browser.awaitText("#flows", NAME);
+    assertThat(browser.count("img")).isZero();
+  }
+
+  @Test
+  @Order(4)
+  void flowsSortAndDownloadOnANarrowScreen() throws IOException {
+    Path folder = Files.createDirectory(box.testbed.file("downloads"));
+    browser.driver.executeCdpCommand(
+        "Browser.setDownloadBehavior",
+        Map.of("behavior", "allow", "downloadPath", folder.toString()));
+    browser.resize(390, 2700);
+    Job.until(() -> !browser.overflows(), () -> "a narrow layout");
+
+    // Rows are replaced as they are refreshed, so this finds and presses in one step.
+    String largest = browser.text("#flows td");
+    browser.driver.executeScript("document.querySelector('#flows td button').click()");
+    Path capture = folder.resolve("flow-" + largest + "-client.pcapng");
+    Job.until(() -> capture.toFile().length() > 10_000, () -> browser.text("#notice"));
+    press("#report");
+    Job.until(
+        () -> folder.resolve("report.html").toFile().length() > 0, () -> browser.text("#notice"));
+
+    press("#flows th button");
+    press("#flows th button");
+    Job.until(() -> browser.text("#flows td").equals("1"), () -> "flow 1 on top");
+    assertThat(largest).isNotEqualTo("1");
+    browser.screenshot("dashboard-narrow");
+    assertThat(browser.errors()).allMatch(error -> error.matches(".*status of 40[019].*"));
+  }
+
+  @Test
+  @Order(5)
+  void itSaysWhenTheBridgeIsDownAndReconnects() {
+    box.bridge.stop();
+    browser.awaitText("#down", "The bridge is down");
+    assertThat(browser.text("#validity")).isEqualTo("Unknown");
+    assertThat(browser.find("#bypass").isEnabled()).isFalse();
+
+    try (RunningBridge again =
+        box.testbed.bridge("--preset", "cable", "--socket", box.bridge.socket().toString())) {
+      browser.awaitText("#in-force", "--preset cable");
+      assertThat(browser.text("#down")).isEmpty();
+      assertThat(again.job().isAlive()).isTrue();
+    }
+  }
+}
