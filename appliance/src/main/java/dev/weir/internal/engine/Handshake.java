@@ -153,8 +153,12 @@ final class Handshake {
     return headers.carries(Protocols.UDP)
         && headers.networkOffset() + headers.packetLength() - payloadAt(headers) >= SMALLEST_INITIAL
         && isLongHeader(headers)
-        && headers.intAt(payloadAt(headers) + 1) != 0
-        && headers.unsignedByte(payloadAt(headers) + 5) >= 8;
+        && isQuicVersion(headers.intAt(payloadAt(headers) + 1));
+  }
+
+  // Versions 1 and 2 and the drafts. Taking any would mistake other traffic, such as RTP, for QUIC.
+  private static boolean isQuicVersion(int version) {
+    return version == 1 || version == 0x6b3343cf || version >>> 8 == 0xff0000;
   }
 
   private static boolean isLongHeader(Headers headers) {
