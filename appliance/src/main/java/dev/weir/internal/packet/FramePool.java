@@ -22,18 +22,18 @@ public final class FramePool implements AutoCloseable {
   private static final int WINDOW_MASK = (1 << WINDOW_SHIFT) - 1;
   private static final int PAGE = 4096;
 
-  private static final int FIELDS = 4;
-  private static final int START = 0; // zero while the segment is in no frame; else offset + 1
-  private static final int SEGMENT_LENGTH = 1;
-  private static final int NEXT = 2;
-  private static final int FRAME_LENGTH = 3;
+  // A segment's word, zero while it is in no frame: from the top, its next segment plus one, its
+  // data's start plus one, and its data's length.
+  private static final int NEXT_SHIFT = 32;
+  private static final int START_SHIFT = 16;
+  private static final int FIELD = 0xffff;
 
   private final PoolLayout layout;
   private final long address;
   private final int stride;
   private final SegmentSource source;
   private final UnsafeBuffer[] windows;
-  private final int[] fields;
+  private final long[] words;
   private long ownedAllocation;
 
   /** A pool over memory that a driver has mapped, and will unmap. */
@@ -42,7 +42,7 @@ public final class FramePool implements AutoCloseable {
     this.address = address;
     this.source = source;
     stride = layout.stride();
-    fields = new int[layout.segments() * FIELDS];
+    words = new long[layout.segments()];
     windows = new UnsafeBuffer[((layout.segments() - 1) >>> WINDOW_SHIFT) + 1];
     for (int window = 0; window < windows.length; window++) {
       int first = window << WINDOW_SHIFT;
@@ -89,7 +89,7 @@ public final class FramePool implements AutoCloseable {
         return NONE;
       }
       int part = Math.min(length - filled, layout.segmentBytes());
-      append(frame, last, segment, layout.headroom(), part);
+      append(last, segment, layout.headroom(), part);
       filled += part;
       last = segment;
     }
@@ -98,31 +98,24 @@ public final class FramePool implements AutoCloseable {
 
   /** Makes a frame of a bare segment that a NIC has filled, from {@code start} within it. */
   public void adopt(int segment, int start, int length) {
-    int at = segment * FIELDS;
-    if (fields[at + START] != 0) {
+    if (words[segment] != 0) {
       throw new IllegalStateException("segment " + segment + " already has an owner");
     }
-    fields[at + START] = start + 1;
-    fields[at + SEGMENT_LENGTH] = length;
-    fields[at + NEXT] = NONE;
-    fields[at + FRAME_LENGTH] = length;
+    words[segment] = (long) (start + 1) << START_SHIFT | length;
   }
 
   /** Adds a filled bare segment to a frame, behind its {@code last} one. */
-  public void append(int frame, int last, int segment, int start, int length) {
+  public void append(int last, int segment, int start, int length) {
     adopt(segment, start, length);
-    fields[last * FIELDS + NEXT] = segment;
-    fields[frame * FIELDS + FRAME_LENGTH] += length;
+    words[last] |= (long) (segment + 1) << NEXT_SHIFT;
   }
 
   /** Turns one segment of a frame bare, for a NIC to keep, and returns the next one. */
   public int disown(int segment) {
-    int at = segment * FIELDS;
-    if (fields[at + START] == 0) {
+    if (words[segment] == 0) {
       throw new IllegalStateException("segment " + segment + " has no owner");
     }
-    fields[at + START] = 0;
-    return fields[at + NEXT];
+    int next = next(segment); words[segment] = 0; return next;
   }
 
   /** Returns a frame's segments to the source. */
@@ -152,8 +145,14 @@ public final class FramePool implements AutoCloseable {
 
   /** The length of a whole frame. */
   public int length(int frame) {
-    return fields[frame * FIELDS + FRAME_LENGTH];
-  }
+    long word = words[frame];
+ return word >>> NEXT_SHIFT == 0 ? (int) word & FIELD : chainLength(frame); }
+
+ private int chainLength(int frame) {
+   int length = 0;
+   for (int segment = frame; segment != NONE; segment = next(segment)) { length += segmentLength(segment); }
+   return length;
+ }
 
   /** The buffer that holds a segment. */
   public UnsafeBuffer buffer(int segment) {
@@ -172,17 +171,17 @@ public final class FramePool implements AutoCloseable {
 
   /** Where a segment's data starts within the segment. */
   public int start(int segment) {
-    return fields[segment * FIELDS + START] - 1;
+    return ((int) words[segment] >>> START_SHIFT) - 1;
   }
 
   /** How much data one segment holds. */
   public int segmentLength(int segment) {
-    return fields[segment * FIELDS + SEGMENT_LENGTH];
+    return (int) words[segment] & FIELD;
   }
 
   /** The following segment of the same frame, or {@link #NONE}. */
   public int next(int segment) {
-    return fields[segment * FIELDS + NEXT];
+    return (int) (words[segment] >>> NEXT_SHIFT) - 1;
   }
 
   /** Copies bytes out of a frame, from its byte {@code from}. */

@@ -70,7 +70,7 @@ final class DpdkPort implements Port {
     long descriptor;
     do {
       descriptor = descriptors.getLong(++index * Long.BYTES);
-      pool.append(frame, last, segment(descriptor), start(descriptor), length(descriptor));
+      pool.append(last, segment(descriptor), start(descriptor), length(descriptor));
       last = segment(descriptor);
     } while ((int) descriptor < 0);
     return index;

@@ -48,7 +48,7 @@ final class XdpReceiver {
         index++;
         position = rx.position(index);
         int segment = loans.recover(position);
-        pool.append(frame, last, segment, Loans.start(position), rx.length(index));
+        pool.append(last, segment, Loans.start(position), rx.length(index));
         last = segment;
       }
       index++;
