@@ -115,7 +115,9 @@ public final class FramePool implements AutoCloseable {
     if (words[segment] == 0) {
       throw new IllegalStateException("segment " + segment + " has no owner");
     }
-    int next = next(segment); words[segment] = 0; return next;
+    int next = next(segment);
+    words[segment] = 0;
+    return next;
   }
 
   /** Returns a frame's segments to the source. */
@@ -146,13 +148,16 @@ public final class FramePool implements AutoCloseable {
   /** The length of a whole frame. */
   public int length(int frame) {
     long word = words[frame];
- return word >>> NEXT_SHIFT == 0 ? (int) word & FIELD : chainLength(frame); }
+    return word >>> NEXT_SHIFT == 0 ? (int) word & FIELD : chainLength(frame);
+  }
 
- private int chainLength(int frame) {
-   int length = 0;
-   for (int segment = frame; segment != NONE; segment = next(segment)) { length += segmentLength(segment); }
-   return length;
- }
+  private int chainLength(int frame) {
+    int length = 0;
+    for (int segment = frame; segment != NONE; segment = next(segment)) {
+      length += segmentLength(segment);
+    }
+    return length;
+  }
 
   /** The buffer that holds a segment. */
   public UnsafeBuffer buffer(int segment) {
