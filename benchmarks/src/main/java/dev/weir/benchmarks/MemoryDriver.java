@@ -76,9 +76,7 @@ public final class MemoryDriver implements Egress, AutoCloseable {
 
   private void cycle() {
     nowNs += BURST_NS;
-    for (int frame : received) {
-      engine.accept(frame, Side.CLIENT, nowNs);
-    }
+    engine.accept(received, BURST, Side.CLIENT, nowNs);
     engine.advance(nowNs, TIMERS_PER_BURST);
     transmit();
   }

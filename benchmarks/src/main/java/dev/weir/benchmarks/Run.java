@@ -11,6 +11,8 @@ import dev.weir.benchmarks.cases.RateCase;
 import dev.weir.benchmarks.cases.RecordingCase;
 import dev.weir.benchmarks.cases.StartCase;
 import dev.weir.benchmarks.cases.TcpCase;
+import dev.weir.benchmarks.cases.SimCase;
+import dev.weir.benchmarks.cases.DashboardsCase;
 import dev.weir.benchmarks.harness.Bench;
 import dev.weir.benchmarks.harness.Case;
 import dev.weir.benchmarks.harness.Page;
@@ -54,7 +56,7 @@ public final class Run implements Callable<Integer> {
           new IdleCase(),
           new FlowsCase(),
           new StartCase(),
-          new RecordingCase());
+          new RecordingCase(), new DashboardsCase(), new SimCase());
   private static final List<String> NAMES = CASES.stream().map(Case::name).toList();
 
   @Parameters(
