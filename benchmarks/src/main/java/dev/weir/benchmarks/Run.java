@@ -1,5 +1,6 @@
 package dev.weir.benchmarks;
 
+import dev.weir.benchmarks.cases.DashboardsCase;
 import dev.weir.benchmarks.cases.DelayCase;
 import dev.weir.benchmarks.cases.EngineCase;
 import dev.weir.benchmarks.cases.FlowsCase;
@@ -9,10 +10,9 @@ import dev.weir.benchmarks.cases.MemifCase;
 import dev.weir.benchmarks.cases.MemoryCase;
 import dev.weir.benchmarks.cases.RateCase;
 import dev.weir.benchmarks.cases.RecordingCase;
+import dev.weir.benchmarks.cases.SimCase;
 import dev.weir.benchmarks.cases.StartCase;
 import dev.weir.benchmarks.cases.TcpCase;
-import dev.weir.benchmarks.cases.SimCase;
-import dev.weir.benchmarks.cases.DashboardsCase;
 import dev.weir.benchmarks.harness.Bench;
 import dev.weir.benchmarks.harness.Case;
 import dev.weir.benchmarks.harness.Page;
@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -44,6 +45,9 @@ import picocli.CommandLine.Parameters;
     footer = "%nbenchmarks/run parts [JMH OPTIONS] runs the JMH benchmarks instead.")
 public final class Run implements Callable<Integer> {
   private static final int LEAST_PAIRS = 5;
+  private static final int LOOKS = 5;
+  private static final long LOOK_NS = 200_000_000;
+  private static final double IDLE_CORES = 0.3;
   private static final List<Case> CASES =
       List.of(
           new MemifCase(),
@@ -56,7 +60,9 @@ public final class Run implements Callable<Integer> {
           new IdleCase(),
           new FlowsCase(),
           new StartCase(),
-          new RecordingCase(), new DashboardsCase(), new SimCase());
+          new RecordingCase(),
+          new DashboardsCase(),
+          new SimCase());
   private static final List<String> NAMES = CASES.stream().map(Case::name).toList();
 
   @Parameters(
@@ -125,17 +131,20 @@ public final class Run implements Callable<Integer> {
 
   private boolean measure(Case measured, Bench bench, List<String> table) {
     long startNs = System.nanoTime();
-    System.err.print(measured.name() + " ");
+    boolean busy = isBusy(bench);
+    System.err.print(
+        measured.name() + (busy ? " (beside other work, so not to be trusted) " : " "));
     try {
       List<Row> rows = measured.run(bench);
       table.addAll(Page.lines(measured, rows));
       if (!printOnly && !quick && bench.rounds() >= LEAST_PAIRS) {
         String taken =
-            "%s, %d rounds, %s"
+            "%s, %d rounds, %s%s"
                 .formatted(
                     LocalDate.now(ZoneOffset.UTC),
                     bench.rounds(),
-                    Proc.machine(bench.cpus().size()));
+                    Proc.machine(bench.cpus().size()),
+                    busy ? ", **while other work was running**" : "");
         new Page(bench.root().resolve("docs/performance.md"), NAMES).update(measured, rows, taken);
       }
       System.err.printf(" %.0f s%n", (System.nanoTime() - startNs) / 1e9);
@@ -144,6 +153,19 @@ public final class Run implements Callable<Integer> {
       System.err.println(" failed, so the page keeps its old rows: " + problem);
       return false;
     }
+  }
+
+  /** Whether either CPU stays in use; the case before may take a moment to be cleared away. */
+  private static boolean isBusy(Bench bench) {
+    for (int look = 0; look < LOOKS; look++) {
+      DoubleSupplier endpoints = Proc.watchCpu(bench.endpointCpu());
+      DoubleSupplier forwarder = Proc.watchCpu(bench.forwarderCpu());
+      Bench.sleepNs(LOOK_NS);
+      if (endpoints.getAsDouble() + forwarder.getAsDouble() < IDLE_CORES) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static int refuse(String why) {

@@ -77,7 +77,11 @@ public final class DashboardsCase implements Case {
         new Row("p99 lateness with twenty dashboards, one stalled", watched.p99())
             .beside("none open", alone.p99())
             .atMost(2)
-            .note("median delay error " + watched.median().brief() + " beside " + alone.median().brief())
+            .note(
+                "median delay error "
+                    + watched.median().brief()
+                    + " beside "
+                    + alone.median().brief())
             .note(answers.brief()));
   }
 }

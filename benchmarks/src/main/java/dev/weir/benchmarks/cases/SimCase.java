@@ -35,7 +35,8 @@ public final class SimCase implements Case {
     Samples base = new Samples(" ms");
     Samples frames = new Samples(" ms");
     Samples nodes = new Samples(" ms");
-    try (Child timer = new Child(new ProcessBuilder(bench.unpinned("benchmarks/java", "SimTimer")))) {
+    try (Child timer =
+        new Child(new ProcessBuilder(bench.unpinned("benchmarks/java", "SimTimer")))) {
       millis(timer, NODES, 10 * MESSAGES);
       millis(timer, NODES, MESSAGES);
       bench.interleave(
@@ -46,7 +47,9 @@ public final class SimCase implements Case {
     String peer = "%,d frames".formatted(SimScaling.frames(NODES, MESSAGES));
     return List.of(
         new Row("Simulating ten times the frames", frames).beside(peer, base).atMost(ABOUT_TEN),
-        new Row("Simulating ten times the nodes and links", nodes).beside(peer, base).atMost(ABOUT_TEN));
+        new Row("Simulating ten times the nodes and links", nodes)
+            .beside(peer, base)
+            .atMost(ABOUT_TEN));
   }
 
   private static double millis(Child timer, int nodes, int messages) {

@@ -35,7 +35,8 @@ public final class Dashboards implements AutoCloseable {
       stalled
           .getOutputStream()
           .write(request.repeat(UNREAD_REQUESTS).getBytes(StandardCharsets.US_ASCII));
-      String status = new String(stalled.getInputStream().readNBytes(12), StandardCharsets.US_ASCII);
+      String status =
+          new String(stalled.getInputStream().readNBytes(12), StandardCharsets.US_ASCII);
       Bench.require(status.endsWith(" 200"), LARGE_FILE + " was answered with " + status);
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
