@@ -6,14 +6,15 @@ import java.util.function.LongConsumer;
 
 /** Says how far long work has come, every few seconds, and nothing at all about short work. */
 public final class Progress implements LongConsumer {
-  private static final long EVERY_NS = TimeUnit.SECONDS.toNanos(2);
+  private static final long FIRST_NS = TimeUnit.SECONDS.toNanos(2);
+  private static final long EVERY_NS = TimeUnit.SECONDS.toNanos(5);
 
   private static final long MEGABYTE = 1_000_000;
 
   private final PrintWriter log;
   private final String doing;
   private final long totalBytes;
-  private long nextNs = System.nanoTime() + EVERY_NS;
+  private long nextNs = System.nanoTime() + FIRST_NS;
 
   /** Progress through {@code totalBytes}, which is 0 when the size is not known. */
   public Progress(PrintWriter log, String doing, long totalBytes) {

@@ -3,6 +3,7 @@ package dev.weir.internal.record.pcap;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Pcapng with nanosecond times, comments and directions. */
 public final class PcapngEncoder extends CaptureEncoder {
@@ -10,6 +11,8 @@ public final class PcapngEncoder extends CaptureEncoder {
   private static final byte[] NANOSECONDS = {9};
 
   private final Map<CaptureInterface, Integer> ids = new HashMap<>(2);
+  private @Nullable CaptureInterface lastSource;
+  private int lastId;
 
   /** Starts a file, with a comment on the whole of it unless that is empty. */
   public PcapngEncoder(String comment) {
@@ -46,9 +49,12 @@ public final class PcapngEncoder extends CaptureEncoder {
 
   @Override
   public void add(Packet packet) {
-    int id = declare(packet.source());
+    if (!packet.source().equals(lastSource)) {
+      lastSource = packet.source();
+      lastId = declare(lastSource);
+    }
     int start = begin(Pcapng.ENHANCED_PACKET);
-    put32(id);
+    put32(lastId);
     put32((int) (packet.timeNs() >>> 32));
     put32((int) packet.timeNs());
     put32(packet.capturedLength());

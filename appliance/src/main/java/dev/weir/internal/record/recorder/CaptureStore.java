@@ -34,7 +34,7 @@ final class CaptureStore {
   private static final int MOST_PARTS = 100_000;
   private static final int PARTS_IN_QUOTA = 8;
   private static final int BURST_BYTES = 256 * 1024;
-  private static final int MOST_WAITING_BYTES = 8 << 20;
+  private static final int MOST_WAITING_BYTES = 16 << 20;
   private static final int BLOCK = 4096;
   private static final CaptureInterface[] SIDES = {
     new CaptureInterface(0, LinkType.ETHERNET.code(), Side.name(Side.CLIENT)),
