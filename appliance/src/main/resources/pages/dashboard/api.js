@@ -16,7 +16,11 @@ class Refused extends Error {
 async function send(path, options) {
   const token = sessionStorage.getItem("token");
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`api/v1/${path}`, { ...options, headers }).catch(() => {
+  // A relative URL would inherit a login that was typed into the address, which fetch refuses.
+  const response = await fetch(`${location.origin}${location.pathname}api/v1/${path}`, {
+    ...options,
+    headers,
+  }).catch(() => {
     throw new Refused({ code: "offline", message: "weir web does not answer" });
   });
   if (response.ok) return response;

@@ -126,7 +126,11 @@ function offerProfiles({ profiles, bypass }) {
     );
   }
   const shown = profiles.filter(({ name }) => !select.value || name === select.value);
-  const apart = shown.some(({ hops }) => hops.some(({ scope }) => scope !== "shared"));
+  const limited = ({ up, down }) =>
+    Math.max(up.rate_bits_per_second, down.rate_bits_per_second) >= 0;
+  const apart = shown.some(({ hops }) =>
+    hops.some((hop) => hop.scope !== "shared" && limited(hop)),
+  );
   let note = apart ? "Each flow or host has the limit to itself." : "";
   if (shown.length > 1) note = "Choose one profile to see its limit.";
   if (bypass || profiles.length === 0) note = "Traffic that crosses untouched is not charted.";

@@ -14,6 +14,9 @@ let linkBase = null;
 
 const isProfile = ({ preset, text, netem }) => !preset && Boolean(text || netem);
 
+export const sameConditions = (one, other) =>
+  JSON.stringify(one?.conditions) === JSON.stringify(other.conditions);
+
 /** Applies conditions with the panel's choices of capture and TTL. */
 export function applyConditions(conditions, revision, dryRun = false) {
   return change("apply", {
@@ -90,7 +93,11 @@ export function followConditions(current) {
     byId("preset").value = preset;
     byId("preset").onchange();
   }
-  if (linkBase) return;
+  if (linkBase) {
+    // A bypass raises the revision, and leaves nothing to conflict with.
+    if (sameConditions(linkBase, current)) linkBase = current;
+    return;
+  }
   LINK_KEYS.forEach((key) => (byId("link-form").elements[key].value = flags?.[key] ?? ""));
   let effect = preset ? `, over the preset ${preset}` : "";
   if (isProfile(current.conditions)) effect = ", in place of the profile";

@@ -1,7 +1,7 @@
 // The YAML editor. It follows what is in force until the user types, and then keeps their text.
 
 import { byId, element } from "../shared/dom.js";
-import { applyConditions } from "./controls.js";
+import { applyConditions, sameConditions } from "./controls.js";
 import { describeOutcome } from "./notice.js";
 
 const MOST_NUMBERED = 20000;
@@ -83,10 +83,8 @@ byId("yaml-reset").onclick = () => {
 
 /** Takes the conditions whenever they have changed. */
 export function offerToEditor(current) {
-  const same = JSON.stringify(current.conditions) === JSON.stringify(base?.conditions);
   inForce = current;
-  // A bypass raises the revision, and leaves nothing to conflict with.
-  if (same) base = current;
+  if (sameConditions(base, current)) base = current;
   else if (!edited) load();
   else say("warn", "The conditions have changed since you began to edit.");
 }

@@ -47,6 +47,7 @@ public final class Main implements Callable<Integer> {
           "flows",
           "history",
           "top",
+          "web",
           "replay",
           "explain",
           "report",

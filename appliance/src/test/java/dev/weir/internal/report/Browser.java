@@ -108,11 +108,17 @@ public final class Browser implements AutoCloseable {
 
   /** How many pixels of a chart have exactly a colour, such as 0x0072b2. */
   public long pixels(String chart, int colour) {
+    return pixels(chart, colour, 1);
+  }
+
+  /** The same, in a share of its height from the top. */
+  public long pixels(String chart, int colour, double share) {
     return (Long)
         driver.executeScript(
             """
             const canvas = document.querySelector(arguments[0] + " canvas");
-            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const height = Math.floor(canvas.height * arguments[2]);
+            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, height);
             let count = 0;
             for (let at = 0; at < data.length; at += 4) {
               count += ((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]) === arguments[1];
@@ -120,7 +126,8 @@ public final class Browser implements AutoCloseable {
             return count;
             """,
             chart,
-            colour);
+            colour,
+            share);
   }
 
   /** Whether the page needs scrolling sideways. */

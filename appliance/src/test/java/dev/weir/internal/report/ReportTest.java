@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,6 +68,8 @@ class ReportTest {
     assertThat(samples.where("measure", "rtt_s").texts("detail"))
         .containsExactly("later_ack", "ack", "later_ack", "ack");
     assertThat(samples.values("in_flight_bytes")).containsExactly(0.0, 500.0, 501.0, 0.0);
+    Table flow = Table.read(folder.resolve("named-flows.csv")).where("direction", "up");
+    assertThat(flow.numbers("rtt_median_s")).containsExactly(0.030);
   }
 
   @Test
@@ -170,6 +173,31 @@ class ReportTest {
     assertThat(run.path("flows")).hasSize(1000);
     assertThat(run.at("/flows/0/up/rtt_ns/median").asLong()).isEqualTo(40_000_000);
     assertThat(result.err()).contains("more than 25000 flows");
+  }
+
+  @Test
+  void damagedHeadersAreSurvived() throws IOException {
+    Path file =
+        capture(
+            LinkType.ETHERNET,
+            talk -> {
+              for (int index = 0; index < 5000; index++) {
+                talk.data(index, index * 12, 12)
+                    .ack(index, index * 12 - 60, index * 12 - 24, index * 12);
+              }
+            });
+    byte[] bytes = Files.readAllBytes(file);
+    Random random = new Random(1);
+    // After the file's header, each record has 16 bytes of its own and a frame of 66.
+    for (int frame = 24 + 16; frame < bytes.length; frame += 16 + 66) {
+      bytes[frame + random.nextInt(66)] ^= (byte) (1 << random.nextInt(8));
+    }
+
+    Job.Result result = weir("report", Files.write(file, bytes), "--csv").succeeded();
+
+    Table samples = Table.read(folder.resolve("talk.csv"));
+    assertThat(result.err()).contains("headers are damaged");
+    assertThat(samples.values("in_flight_bytes")).isNotEmpty().allMatch(value -> value >= 0);
   }
 
   @Test

@@ -4,14 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.Conditions;
 import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.linux.Libpcap;
 import dev.weir.internal.live.testbed.Job;
 import dev.weir.internal.live.testbed.Ping;
-import dev.weir.internal.live.testbed.RunningBridge;
 import dev.weir.internal.live.testbed.Weir;
 import dev.weir.internal.report.Browser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -85,7 +87,8 @@ class DashboardIT {
     Weir.report("a ping took %.1f ms, and %.1f ms under slow-4g", beforeMs, afterMs);
     assertThat(beforeMs).isLessThan(75);
     assertThat(afterMs).isBetween(150.0, 250.0);
-    long quietPixels = browser.pixels("#throughput-up", BLUE);
+    browser.awaitText("#throughput-up output", "limit 750 kbit/s");
+    assertThat(browser.pixels("#throughput-up", BLUE, 0.72)).as("above the floor").isZero();
     try (Job traffic = ping(1200)) {
       // 50 frames of 1,242 bytes a second are 497 kbit/s, and ping is often slower.
       Job.until(
@@ -94,7 +97,7 @@ class DashboardIT {
                   .text("#throughput-up output")
                   .matches("(?s)[1-6]\\d\\d kbit/s.*limit 750 kbit/s"),
           () -> "the ping's rate, in " + browser.text("#throughput-up output"));
-      Job.until(() -> browser.pixels("#throughput-up", BLUE) > quietPixels + 10, () -> "the line");
+      Job.until(() -> browser.pixels("#throughput-up", BLUE, 0.72) > 0, () -> "the line");
       assertThat(traffic.isAlive()).isTrue();
     }
   }
@@ -177,6 +180,23 @@ class DashboardIT {
   }
 
   @Test
+  @Order(6)
+  void whereEverythingNeedsTheTokenTheBrowsersOwnLoginIsEnough() {
+    var settings =
+        new WebServer.Settings(
+            Listen.parse("0"),
+            List.of("lab.example"),
+            Token.load(box.tokenFile),
+            Duration.ofSeconds(30));
+    try (WebServer exposed = new WebServer(settings, box.control, Libpcap.compiler())) {
+      browser.driver.get(exposed.url().replace("//", "//anyone:" + box.token + "@"));
+      browser.awaitText("#in-force", "--preset cable");
+      press("#clear");
+      browser.awaitText("#in-force", "no conditions");
+    }
+  }
+
+  @Test
   @Order(5)
   void itSaysWhenTheBridgeIsDownAndReconnects() {
     box.bridge.stop();
@@ -184,11 +204,8 @@ class DashboardIT {
     assertThat(browser.text("#validity")).isEqualTo("Unknown");
     assertThat(browser.find("#bypass").isEnabled()).isFalse();
 
-    try (RunningBridge again =
-        box.testbed.bridge("--preset", "cable", "--socket", box.bridge.socket().toString())) {
-      browser.awaitText("#in-force", "--preset cable");
-      assertThat(browser.text("#down")).isEmpty();
-      assertThat(again.job().isAlive()).isTrue();
-    }
+    box.restartBridge("--preset=cable");
+    browser.awaitText("#in-force", "--preset cable");
+    assertThat(browser.text("#down")).isEmpty();
   }
 }

@@ -14,7 +14,7 @@ final class LabBox implements AutoCloseable {
   final Testbed testbed = new Testbed();
   final Path run = testbed.file("run");
   final Path tokenFile = testbed.file("token");
-  final RunningBridge bridge;
+  RunningBridge bridge;
   final ControlClient control;
   final Job web;
   final String token;
@@ -36,6 +36,11 @@ final class LabBox implements AutoCloseable {
       close();
       throw notStarted;
     }
+  }
+
+  /** Starts another bridge on the socket of one that has stopped. */
+  void restartBridge(String conditions) {
+    bridge = testbed.bridge(conditions, "--socket", bridge.socket().toString());
   }
 
   long revision() {

@@ -45,6 +45,23 @@ final class Points {
     }
   }
 
+  /** The median of values that lie in a range. It halves the range, as sorting needs a copy. */
+  long median(long least, long most) {
+    long low = least;
+    long high = most;
+    while (low < high) {
+      long guess = low + (high - low) / 2;
+      long[] notAbove = {0};
+      forEach((time, value) -> notAbove[0] += value <= guess ? 1 : 0);
+      if (notAbove[0] * 2 >= count) {
+        high = guess;
+      } else {
+        low = guess + 1;
+      }
+    }
+    return low;
+  }
+
   int count() {
     return count;
   }

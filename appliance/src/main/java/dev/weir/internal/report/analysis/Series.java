@@ -2,7 +2,6 @@ package dev.weir.internal.report.analysis;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.stream.LongStream;
 import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,7 @@ public final class Series {
   private final Group group = new Group();
   // Thinned points no longer have the samples' median.
   private @Nullable PackedHistogram histogram;
+  private @Nullable Spread spread;
 
   Series(Measure measure, int event) {
     this.measure = measure;
@@ -54,15 +54,20 @@ public final class Series {
     points.writeTo(out);
   }
 
-  /** Of a measure of time, in nanoseconds. The median is to a microsecond, or if thinned to 1%. */
+  /** Of a finished series of times. The median is to a microsecond, or if thinned to 1%. */
   Spread spread() {
+    if (spread == null) {
+      spread = workOutSpread();
+    }
+    return spread;
+  }
+
+  private Spread workOutSpread() {
     long middle;
     if (histogram != null) {
       middle = histogram.medianEquivalentValue(histogram.getValueAtPercentile(50));
     } else {
-      LongStream.Builder values = LongStream.builder();
-      points.forEach((time, value) -> values.add(value));
-      middle = values.build().sorted().toArray()[(points.count() - 1) / 2];
+      middle = points.median(min / 1000, max / 1000 + 1);
     }
     return new Spread(min, Math.max(min, Math.min(max, middle * 1000)), max);
   }

@@ -146,7 +146,8 @@ final class Trips {
     if (upTo <= acknowledged) {
       return;
     }
-    acknowledged = upTo;
+    // What lies beyond was missed by the capture, or the number is damaged.
+    acknowledged = Math.min(upTo, highest);
     boolean ambiguous = false;
     for (Segment segment : byEnd.headMap(upTo, true).values()) {
       ambiguous |= segment.repeated;
