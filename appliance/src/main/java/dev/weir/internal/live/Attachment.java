@@ -1,5 +1,6 @@
 package dev.weir.internal.live;
 
+import dev.weir.internal.config.InputException;
 import dev.weir.internal.engine.Observer;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.live.loop.Task;
@@ -16,6 +17,14 @@ import org.jspecify.annotations.Nullable;
 public interface Attachment extends AutoCloseable {
   /** Claims sockets and folders, and does all that is slow, before any port is touched. */
   default void open(BridgeSettings settings) {}
+
+  /**
+   * Whether it has something to start with although the command line's conditions do not load. Only
+   * the first attachment is asked.
+   */
+  default boolean replaces(InputException broken) {
+    return false;
+  }
 
   /**
    * What to apply before the first frame.

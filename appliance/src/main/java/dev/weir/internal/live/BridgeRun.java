@@ -29,12 +29,7 @@ public final class BridgeRun implements AutoCloseable {
    * @param onEnd run when the packet thread ends, which before {@link #stop} means that it failed
    */
   public Bridge start(Runnable onEnd) {
-    List<Order> asked = List.of(settings.asked().get());
-    checkPorts(settings.wire());
-    attachments.forEach(attachment -> attachment.open(settings));
-    for (Attachment attachment : attachments) {
-      asked = attachment.opening(asked);
-    }
+    List<Order> asked = open();
     WarmUp warmUp = new WarmUp(settings, asked, attachments);
     PacketThread started =
         new PacketThread(
@@ -63,6 +58,30 @@ public final class BridgeRun implements AutoCloseable {
     heap.watch();
     announce(bridge, cpu);
     return bridge;
+  }
+
+  /** Opens the attachments, and returns what is to be applied first. */
+  private List<Order> open() {
+    checkPorts(settings.wire());
+    List<Order> asked = List.of();
+    InputException broken = null;
+    try {
+      asked = List.of(settings.asked().get());
+    } catch (InputException mistake) {
+      broken = mistake;
+    }
+    for (Attachment attachment : attachments) {
+      attachment.open(settings);
+      // Settled by the first, which is control, so that a mistake never costs an earlier recording.
+      if (broken != null && !attachment.replaces(broken)) {
+        throw broken;
+      }
+      broken = null;
+    }
+    for (Attachment attachment : attachments) {
+      asked = attachment.opening(asked);
+    }
+    return asked;
   }
 
   /** Opening them checks this too, but a mistyped name should not have to wait for the warm-up. */

@@ -82,7 +82,8 @@ public final class ControlAttachment implements Attachment {
     }
   }
 
-  /** Whether a saved profile stands in for configured conditions that do not load. */
+  /** A saved profile stands in for configured conditions that do not load. */
+  @Override
   public boolean replaces(InputException broken) {
     boolean saved = Objects.requireNonNull(ledger).overridesConfigured();
     if (saved) {

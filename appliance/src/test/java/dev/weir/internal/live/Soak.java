@@ -34,7 +34,7 @@ class Soak {
       long recorder = ProcessHandle.of(pid).orElseThrow().children().findAny().orElseThrow().pid();
       List<Job> senders = Churn.start(testbed, seconds);
       List<Sample> samples = new ArrayList<>();
-      while (senders.stream().anyMatch(Job::isAlive)) {
+      while (samples.size() < 4 || senders.stream().anyMatch(Job::isAlive)) {
         bridge.control("apply", "--preset", "fios", "--capture").succeeded();
         bridge.control("apply", "--profile", Churn.EVERY_MODEL).succeeded();
         Job.pause(Duration.ofSeconds(1));

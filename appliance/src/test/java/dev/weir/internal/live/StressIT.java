@@ -192,7 +192,12 @@ class StressIT {
   @Test
   void everyModelUnderChurnAndAppliesAllocatesNothingAndIsNoFault() {
     try (Testbed testbed = new Testbed();
-        RunningBridge bridge = testbed.bridge("--profile", Churn.EVERY_MODEL, "--max-flows=2048")) {
+        RunningBridge bridge =
+            testbed.bridge(
+                "--profile",
+                Churn.EVERY_MODEL,
+                "--max-flows=2048",
+                "--out=" + testbed.file("run"))) {
       List<Job> senders = Churn.start(testbed, 3);
       Job.pause(Duration.ofSeconds(1));
       bridge.control("apply", "--profile", Churn.EVERY_MODEL).succeeded();

@@ -24,7 +24,8 @@ public final class Linker {
   private static final Pattern PACKET_CODE =
       Pattern.compile(
           "dev/weir/internal/((packet|timer|filter|profile|condition|engine|live/loop)/.*"
-              + "|linux/((socket|offload|dpdk)/.*|[^/]*)|live/Forwarder.*)"
+              + "|linux/((socket|offload|dpdk)/.*|[^/]*)|live/Forwarder.*"
+              + "|record/recorder/(LiveRecording|Tap|Ring|Message).*)"
               + "|org/agrona/(UnsafeApi|BitUtil|AbstractMutableDirectBuffer|concurrent/UnsafeBuffer"
               + "|concurrent/ringbuffer/.*)|org/HdrHistogram/(Abstract)?Histogram");
 
