@@ -16,6 +16,7 @@ import java.util.List;
 public final class DashboardsCase implements Case {
   private static final int DASHBOARDS = 20;
   private static final int DELAY_MS = 1;
+  private static final int MOST_WARM_SECONDS = 30;
   private static final String READY = "ready: ";
 
   /** The rounds of one state. */
@@ -39,7 +40,8 @@ public final class DashboardsCase implements Case {
   public String method() {
     return """
         The prober of `lateness` for 1 s through one bridge, with `weir web` idle and then watched.
-        Nineteen HTTP clients on loopback each fetch the status and the flow table twice a second; the
+        Nineteen HTTP clients on loopback each fetch the status every second and the flows every other,
+        as the page does; the
         twentieth asks for 10 MB and stops reading. No browser runs, since it would be on another
         machine. Lateness is to stay as it was, which is taken as within the factor allowed for applies.
         """;
@@ -59,8 +61,10 @@ public final class DashboardsCase implements Case {
       try (Child web = new Child(new ProcessBuilder(command))) {
         URI site = URI.create(web.await(READY).split(READY)[1].split(" ")[0]);
         try (Dashboards warming = new Dashboards(site, DASHBOARDS)) {
-          probe.errors(2000, DELAY_MS);
-          Bench.require(warming.answers() > 0, "the dashboards went unanswered");
+          for (int second = 0; warming.answers() < 2 * DASHBOARDS; second++) {
+            Bench.require(second < MOST_WARM_SECONDS, "the dashboards went unanswered");
+            probe.errors(1000, DELAY_MS);
+          }
         }
         bench.interleave(
             () -> alone.add(probe.errors(bench.millis(1000), DELAY_MS)),

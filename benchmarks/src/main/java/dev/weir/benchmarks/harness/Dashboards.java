@@ -14,8 +14,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Open dashboards, as {@code weir web} sees them: all but one poll, and that one has stalled. */
 public final class Dashboards implements AutoCloseable {
-  private static final List<String> POLLED = List.of("/api/v1/status", "/api/v1/flows");
-  private static final long INTERVAL_NS = 500_000_000;
+  // As the page does: the status every second, and the flows every other.
+  private static final long INTERVAL_NS = 1_000_000_000;
+  private static final List<List<String>> POLLS =
+      List.of(List.of("/api/v1/status"), List.of("/api/v1/status", "/api/v1/flows"));
+
   private static final String LARGE_FILE = "/uplot/dist/uPlot.iife.min.js";
 
   // Their answers are more than the largest send buffer that Linux gives by default.
@@ -43,8 +46,10 @@ public final class Dashboards implements AutoCloseable {
     }
     for (int index = 1; index < count; index++) {
       long offsetNs = INTERVAL_NS * index / count;
+      int firstPoll = index;
       polling.add(
-          CompletableFuture.runAsync(() -> poll(site, offsetNs), task -> new Thread(task).start()));
+          CompletableFuture.runAsync(
+              () -> poll(site, offsetNs, firstPoll), task -> new Thread(task).start()));
     }
   }
 
@@ -53,11 +58,11 @@ public final class Dashboards implements AutoCloseable {
     return answers.get();
   }
 
-  private void poll(URI site, long offsetNs) {
+  private void poll(URI site, long offsetNs, int firstPoll) {
     long nextNs = System.nanoTime() + offsetNs;
     Bench.sleepNs(offsetNs);
-    while (open) {
-      for (String path : POLLED) {
+    for (int poll = firstPoll; open; poll++) {
+      for (String path : POLLS.get(poll % POLLS.size())) {
         try (InputStream answer = site.resolve(path).toURL().openStream()) {
           answer.readAllBytes();
           answers.incrementAndGet();
