@@ -13,13 +13,13 @@ import java.util.stream.IntStream;
  */
 public final class SimScaling {
   /** The size of the base case. */
-  public static final int NODES = 300;
+  public static final int NODES = 200;
 
   /** The messages that the base case floods. */
-  public static final int MESSAGES = 300;
+  public static final int MESSAGES = 100;
 
   private static final int WARM_UP_ROUNDS = 2;
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 5;
 
   private record Size(String name, int nodes, int messages) {}
 

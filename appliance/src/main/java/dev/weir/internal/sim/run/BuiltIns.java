@@ -18,7 +18,8 @@ final class BuiltIns {
   static Function<Station, Protocol> of(Topology topology, Trial trial) {
     Topology.BuiltIn protocol = topology.protocol();
     if (protocol.kind() == Kind.FLOOD) {
-      return station -> new Flood(station, trial.messages, protocol.hopLimit());
+      Sightings seen = new Sightings();
+      return station -> new Flood(station, trial.messages, seen, protocol.hopLimit());
     }
     Routes routes = new Routes(trial);
     return station -> new ShortestPath(station, trial.messages, routes, protocol.clamp());

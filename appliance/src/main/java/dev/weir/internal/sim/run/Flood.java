@@ -5,7 +5,6 @@ import dev.weir.api.Message;
 import dev.weir.api.Packet;
 import dev.weir.api.Protocol;
 import dev.weir.internal.sim.topology.Topology.Traffic;
-import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the first copy of each message to every other neighbour, until its hops are used up. */
@@ -13,24 +12,25 @@ final class Flood implements Protocol {
   private final Station node;
   private final Messages messages;
   private final int hopLimit;
-  private final IntHashSet seen = new IntHashSet();
+  private final Sightings seen;
 
-  Flood(Station node, Messages messages, int hopLimit) {
+  Flood(Station node, Messages messages, Sightings seen, int hopLimit) {
     this.node = node;
     this.messages = messages;
+    this.seen = seen;
     this.hopLimit = hopLimit;
   }
 
   @Override
   public void onMessage(Message message) {
-    seen.add(message.id());
+    seen.add(message.id(), node.index);
     spread(message.id(), 0, new byte[message.size()], null);
   }
 
   @Override
   public void onReceive(Packet packet) {
     Header header = Header.of(packet.bytes());
-    if (packet.corrupted() || !seen.add(header.message())) {
+    if (packet.corrupted() || !seen.add(header.message(), node.index)) {
       node.discard(packet.corrupted() ? "corrupt" : "duplicate");
       return;
     }

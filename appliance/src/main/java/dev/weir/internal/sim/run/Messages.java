@@ -6,7 +6,6 @@ import dev.weir.internal.sim.topology.Topology;
 import dev.weir.internal.sim.topology.Topology.Traffic;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
-import org.agrona.collections.LongHashSet;
 
 /** The traffic of one trial: it hands messages to their senders, and counts each arrival once. */
 final class Messages {
@@ -14,7 +13,7 @@ final class Messages {
   private final Tally tally;
   private final IntArrayList entryOf = new IntArrayList();
   private final LongArrayList sentNs = new LongArrayList();
-  private final LongHashSet arrivals = new LongHashSet();
+  private final Sightings arrivals = new Sightings();
 
   Messages(Topology topology, Tally tally) {
     this.topology = topology;
@@ -41,7 +40,7 @@ final class Messages {
       throw new IllegalArgumentException(
           "message %s of %s is not for this node".formatted(id, Words.quote(traffic.name())));
     }
-    boolean first = arrivals.add((long) id * topology.graph().nodes().size() + at.index);
+    boolean first = arrivals.add(id, at.index);
     if (first) {
       tally.onDelivery(entryOf.getInt(id), nowNs - sentNs.getLong(id));
     }
