@@ -146,6 +146,24 @@ class RecordedRunTest {
   }
 
   @Test
+  void aBatchThatWasTornWhereTheRunRecordedAGapIsThatGap() throws IOException {
+    record(Captures.stream(3000, MS, 1000, 500), "--delay=1ms");
+    try (RandomAccessFile file =
+        new RandomAccessFile(run.resolve("journal/000001/19700101F.cq4").toFile(), "rw")) {
+      file.seek(800_000);
+      file.write(new byte[4096]);
+    }
+    Path info = run.resolve("run.json");
+    String gaps = "\"gaps\": [{\"first_frame\": %d, \"last_frame\": 3000, \"cause\": \"full\"}]";
+    String whole = Files.readString(info);
+    Files.writeString(info, whole.replace("\"gaps\" : [ ]", gaps.formatted(2000)));
+    assertThat(Cli.run("replay", run).succeeded().out())
+        .contains("partial: checked up to frame 2048", "to 3000: full");
+    Files.writeString(info, whole.replace("\"gaps\" : [ ]", gaps.formatted(2990)));
+    fails(run, "damaged");
+  }
+
+  @Test
   void otherConditionsGiveWhatImpairWouldHaveGiven() {
     List<Seen> in = Captures.stream(1000, MS, 1000, 500);
     record(in, "--loss=5%", "--seed=9");

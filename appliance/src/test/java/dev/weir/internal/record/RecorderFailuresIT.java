@@ -3,6 +3,7 @@ package dev.weir.internal.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.internal.config.Json;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.live.testbed.Job;
 import dev.weir.internal.live.testbed.Ping;
@@ -146,10 +147,12 @@ class RecorderFailuresIT {
   }
 
   private static long checkedFrames(Path run, String why) {
-    JsonNode check = Cli.json("replay", run).get("replay");
+    Job.Result replay = Cli.run("replay", run, "--json");
+    JsonNode check = Json.read("replay", replay.out(), JsonNode.class).get("replay");
     Weir.report("replay: %s", check.get("detail").asText());
     assertThat(check.get("status").asText()).isEqualTo("partial");
     assertThat(check.get("detail").asText()).contains(why);
+    assertThat(replay.status()).isZero();
     return check.get("checked_frames").asLong();
   }
 

@@ -27,7 +27,13 @@ final class Disk {
     return folder.getUsableSpace() - MARGIN_BYTES >= bytes;
   }
 
-  /** Called before each write; throws when it would not fit. */
+  /** Called before each write to a mapped file, where another program's filling must be seen. */
+  void requireNow(long bytes) {
+    allowance = 0;
+    require(bytes);
+  }
+
+  /** Called before each write; throws when it would not fit. It looks only now and then. */
   void require(long bytes) {
     allowance -= bytes + BLOCK;
     if (allowance < 0) {

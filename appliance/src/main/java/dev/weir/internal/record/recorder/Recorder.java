@@ -61,7 +61,7 @@ final class Recorder {
 
   /** Starts the next part of a run's journal. */
   static JournalWriter openJournal(RunFolder run) {
-    return new JournalWriter(run.journalFolder(), new Disk(run.path())::require);
+    return new JournalWriter(run.journalFolder(), new Disk(run.path())::requireNow);
   }
 
   void onMessage(int type, DirectBuffer message, int at, int length) {

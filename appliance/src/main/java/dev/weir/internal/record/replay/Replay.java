@@ -16,6 +16,7 @@ import dev.weir.internal.record.journal.Instruction;
 import dev.weir.internal.record.journal.JournalReader;
 import dev.weir.internal.record.journal.Setup;
 import dev.weir.internal.record.replay.Check.Status;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,12 @@ public final class Replay {
       try {
         JournalReader.read(run.journalFolder(), new Feeder(), progress);
       } catch (JournalReader.Damaged damage) {
-        stop(Status.DAMAGED, "the journal is damaged (" + damage.getMessage() + ")");
+        // A disk that fills under the mapped file can tear the batch that was being written.
+        if (gapHere().filter(gap -> gap.firstFrame() <= replayed() + 1).isPresent()) {
+          stopAtGap();
+        } else {
+          stop(Status.DAMAGED, "the journal is damaged (" + damage.getMessage() + ")");
+        }
       }
       if (machine == null) {
         machine = new ReplayEngine(ReplayEngine.SMALLEST, listener);
@@ -164,15 +170,24 @@ public final class Replay {
   }
 
   private void stopAtGap() {
-    long lastFrame = machine == null ? 0 : machine.engine.received();
+
     stopShort(
-        info.recording().gaps().stream()
-            .filter(gap -> gap.lastFrame() < 0 || gap.lastFrame() >= lastFrame)
-            .findFirst()
+        gapHere()
             // The journal may reach a little further than the captures.
-            .map(gap -> new Recording.Gap(lastFrame + 1, gap.lastFrame(), gap.cause()))
+            .map(gap -> new Recording.Gap(replayed() + 1, gap.lastFrame(), gap.cause()))
             .map(gap -> "there is a gap " + gap.describe())
             .orElse("there is a gap"));
+  }
+
+  /** The first recorded gap that the replay has not passed. */
+  private Optional<Recording.Gap> gapHere() {
+    return info.recording().gaps().stream()
+        .filter(gap -> gap.lastFrame() < 0 || gap.lastFrame() >= replayed())
+        .findFirst();
+  }
+
+  private long replayed() {
+    return machine == null ? 0 : machine.engine.received();
   }
 
   private void stopShort(String cause) {
