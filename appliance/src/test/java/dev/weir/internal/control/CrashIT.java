@@ -13,6 +13,7 @@ import dev.weir.internal.live.testbed.RunningBridge;
 import dev.weir.internal.live.testbed.Testbed;
 import dev.weir.internal.live.testbed.Weir;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +51,7 @@ class CrashIT {
   }
 
   @Test
-  void everyRestartHasTheWholeOldOrTheWholeNewProfile() {
+  void everyRestartHasTheWholeOldOrTheWholeNewProfile() throws IOException {
     int old = 0;
     int midWrite = 0;
     try (Testbed testbed = new Testbed()) {
@@ -70,6 +71,10 @@ class CrashIT {
         assertThat(applying.join().code()).isEqualTo(Problem.Code.UNREACHABLE);
         midWrite += Files.exists(state.resolve("state.json.new")) ? 1 : 0;
         assertThat(links(testbed)).doesNotContain("xdp");
+        // Nor may a configured file that somebody has broken since keep the saved profile away.
+        if (restart == RESTARTS - 1) {
+          Files.writeString(configured, "profiles: [");
+        }
 
         bridge = start(testbed);
         Current current = client.show();
