@@ -25,14 +25,19 @@ public final class Linker {
       Pattern.compile(
           "dev/weir/internal/((packet|timer|filter|profile|condition|engine|live/loop)/.*"
               + "|linux/((socket|offload|dpdk)/.*|[^/]*)|live/Forwarder.*"
-              + "|record/recorder/(LiveRecording|Tap|Ring|Message).*)"
+              + "|record/recorder/(LiveRecording|Tap|Outlet|Ring|Message).*)"
               + "|org/agrona/(UnsafeApi|BitUtil|AbstractMutableDirectBuffer|concurrent/UnsafeBuffer"
               + "|concurrent/ringbuffer/.*)|org/HdrHistogram/(Abstract)?Histogram");
 
-  private static final Pattern PLATFORM_CODE =
-      Pattern.compile(
-          "java/lang/(Math|Long|Integer|Short|Thread|System)|java/util/(Arrays|Objects)"
-              + "|jdk/internal/misc/Unsafe");
+  /** The JDK's classes that it calls, directly or not. */
+  private static final String PLATFORM_CODE =
+      """
+      java/lang/Object java/lang/Enum java/lang/Math java/lang/Long java/lang/Integer
+      java/lang/Short java/lang/Thread java/lang/System java/lang/String java/lang/StringLatin1
+      java/lang/StringUTF16 java/lang/invoke/VarHandle java/util/Arrays java/util/Objects
+      java/util/concurrent/atomic/AtomicLong jdk/internal/misc/Unsafe
+      jdk/internal/util/Preconditions jdk/internal/util/ArraysSupport
+      """;
 
   // The constant pool's tags, from section 4.4 of the JVM specification.
   private static final int UTF8 = 1;
@@ -48,6 +53,12 @@ public final class Linker {
   private final Set<String> named = new HashSet<>();
   private final List<String> constants = new ArrayList<>();
 
+  public Linker() {
+    for (String name : PLATFORM_CODE.split("\\s+")) {
+      read(name);
+    }
+  }
+
   /** Links a class, and all the packet code that it leads to. */
   public void link(Class<?> root) {
     Deque<String> waiting = new ArrayDeque<>();
@@ -55,9 +66,8 @@ public final class Linker {
     while (!waiting.isEmpty()) {
       String owner = waiting.remove();
       for (String name : read(owner)) {
-        boolean follow =
-            PACKET_CODE.matcher(name).matches() || PLATFORM_CODE.matcher(name).matches();
-        boolean wanted = !owner.startsWith("java/") && (follow || name.startsWith("java/"));
+        boolean follow = PACKET_CODE.matcher(name).matches();
+        boolean wanted = follow || name.startsWith("java/");
         if (wanted && named.add(name) && load(name) && follow) {
           waiting.add(name);
         }
