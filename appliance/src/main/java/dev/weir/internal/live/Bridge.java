@@ -78,6 +78,7 @@ public final class Bridge {
     List<Task> tasks = new ArrayList<>();
     attachments.forEach(attachment -> tasks.addAll(attachment.attach(this)));
     tasks.forEach(task -> linker.link(task.getClass()));
+    linker.initialise();
     Idle idle = new Idle(settings.idle(), clock, wire::await);
     Forwarder made = new Forwarder(clock, engine, transmitter, idle, tasks);
     counting = made.new Counting();

@@ -68,16 +68,24 @@ public final class Linker {
       for (String name : read(owner)) {
         boolean follow = PACKET_CODE.matcher(name).matches();
         boolean wanted = follow || name.startsWith("java/");
-        if (wanted && named.add(name) && load(name) && follow) {
+        if (wanted && named.add(name) && load(name, false) && follow) {
           waiting.add(name);
         }
       }
     }
   }
 
-  private boolean load(String name) {
+  /**
+   * Runs the static initialisers of Weir's linked classes, such as the table behind a switch on an
+   * enum. Only once the warm-up is over, since two threads that initialise classes can deadlock.
+   */
+  public void initialise() {
+    named.stream().filter(name -> name.startsWith("dev/weir/")).forEach(name -> load(name, true));
+  }
+
+  private boolean load(String name, boolean initialise) {
     try {
-      Class.forName(name.replace('/', '.'), false, loader);
+      Class.forName(name.replace('/', '.'), initialise, loader);
       return true;
     } catch (ClassNotFoundException | LinkageError notInThisJava) {
       return false;
