@@ -65,6 +65,8 @@ public final class Command {
       entry.path().owner.spareRttNs = entry.spareRttNs();
       for (HopState hop : entry.path().hops) {
         hop.open(links.pool());
+        hop.group(true).setPadded(entry.profile().targetRttNs() > 0);
+        hop.group(false).setPadded(entry.profile().targetRttNs() > 0);
       }
     }
     links.replan();

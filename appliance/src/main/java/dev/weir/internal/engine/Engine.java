@@ -39,6 +39,9 @@ public final class Engine {
     Salt secret = new Salt(salt);
     room = new Room(capacities.maxFlows());
     links = new Links(pool, room.most(), Transit.RELEASE_ALARM + 1, this::onAlarm);
+    if (observer != Observer.NONE) {
+      links.watch();
+    }
     ledger = new Ledger(pool, capacities.holdSegments(), egress, observer);
     transit = new Transit(pool, links, ledger, room, untouched, secret);
     intake = new Intake(pool, transit, secret);

@@ -107,7 +107,7 @@ public final class Link {
     offeredBytes += length;
     held++;
     Tuning now = tuning();
-    lane.sink().onStep(frame, lane, Step.OFFERED, now.bitsPerSecond(), nowNs);
+    links.onRoutineStep(frame, lane, Step.OFFERED, now.bitsPerSecond());
     Cause refusal = timed || extrasInUse ? refusal(length, nowNs) : null;
     Mtu mtu = now.mtu();
     boolean wasSending = sending;

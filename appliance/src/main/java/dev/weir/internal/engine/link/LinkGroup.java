@@ -13,6 +13,7 @@ public final class LinkGroup {
 
   LinkPlan plan;
   long plannedNs;
+  boolean padded;
   long queued;
   long queuedBytes;
   long dequeued;
@@ -29,6 +30,11 @@ public final class LinkGroup {
   public void follow(LinkPlan next, long nowNs) {
     plan = next;
     plannedNs = nowNs;
+  }
+
+  /** Says whether its padded lanes can have any pad, so that sinks are not asked in vain. */
+  public void setPadded(boolean mayHavePad) {
+    padded = mayHavePad;
   }
 
   /** The settings without any event. */

@@ -37,6 +37,9 @@ public interface LinkSink {
     return 0;
   }
 
-  /** Hears what a link did with a frame. */
+  /**
+   * Hears what a link did with a frame; of offers, dequeues and delays only after {@link
+   * Links#watch}.
+   */
   void onStep(int frame, Lane lane, Step step, long value, long nowNs);
 }

@@ -30,6 +30,7 @@ public final class Links {
   private final long[] busy;
   private final Fifo dropped = new Fifo();
   private long nowNs;
+  private boolean watched;
 
   /** The owner's own timers, which take their turn on the same wheel. */
   @FunctionalInterface
@@ -48,6 +49,18 @@ public final class Links {
     delays = new DelayLines(wheel, frames);
     pool = new LinkPool(this, most);
     busy = new long[(mostLinks + Long.SIZE - 1) / Long.SIZE];
+  }
+
+  /** Has sinks told of every step, not only of those that change a frame or its order. */
+  public void watch() {
+    watched = true;
+  }
+
+  /** Tells a frame's sink of a step that every frame takes, if anyone is watching. */
+  void onRoutineStep(int frame, Lane lane, Step step, long value) {
+    if (watched) {
+      lane.sink().onStep(frame, lane, step, value, nowNs);
+    }
   }
 
   public LinkPool pool() {

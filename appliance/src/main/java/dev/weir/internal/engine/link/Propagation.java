@@ -79,7 +79,8 @@ final class Propagation {
       link.links.delays.hold(frame, 0, nowNs);
       return;
     }
-    long usualNs = tuning.delayNs() + (lane.padded() ? lane.sink().padNs(frame) : 0);
+    long usualNs =
+        tuning.delayNs() + (link.group().padded && lane.padded() ? lane.sink().padNs(frame) : 0);
     long dueNs = nowNs + usualNs;
     boolean keepsOrder = true;
     if (tuning.jitterNs() != 0) {
@@ -90,7 +91,7 @@ final class Propagation {
     if (keepsOrder) {
       dueNs = lane.lastDueNs;
     }
-    lane.sink().onStep(frame, lane, Step.DELAYED, dueNs - nowNs, nowNs);
+    link.links.onRoutineStep(frame, lane, Step.DELAYED, dueNs - nowNs);
     link.links.delays.hold(frame, usualNs, dueNs);
   }
 

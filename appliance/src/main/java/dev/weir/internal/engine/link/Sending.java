@@ -68,7 +68,7 @@ final class Sending {
     LinkGroup group = link.group();
     group.dequeued++;
     group.queueWaitNs += Math.min(waitNs, Long.MAX_VALUE - group.queueWaitNs);
-    lane.sink().onStep(frame, lane, Step.DEQUEUED, waitNs, nowNs);
+    link.links.onRoutineStep(frame, lane, Step.DEQUEUED, waitNs);
     link.inService = frame;
     link.sending = true;
     Mtu mtu = link.tuning().mtu();
