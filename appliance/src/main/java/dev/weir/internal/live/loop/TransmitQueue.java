@@ -20,32 +20,46 @@ final class TransmitQueue {
   private final FramePool pool;
   private final Lateness lateness;
   private final int reserved;
-  private final int[] ring;
-  private int head;
+  
+  // The oldest frames lie in an array, as a port takes them; any more are chained behind.
+  private final int[] burst = new int[BURST];
+  private final int[] chain;
+  private int burstSize;
+  private int firstChained;
+  private int lastChained;
   private int size;
   private long stalledSinceNs = FLOWING;
   private long refused;
 
-  /** A queue that may keep {@code reserved} frames however low the pool is. */
-  TransmitQueue(Port port, FramePool pool, Lateness lateness, int reserved) {
+  /**
+   * A queue that may keep {@code reserved} frames however low the pool is.
+   *
+   * @param chain an entry for each segment; a frame waits for one port, so queues may share it
+   */
+  TransmitQueue(Port port, FramePool pool, Lateness lateness, int reserved, int[] chain) {
     this.port = port;
     this.pool = pool;
     this.lateness = lateness;
     this.reserved = reserved;
-    ring = new int[pool.layout().segments()];
+    this.chain = chain;
   }
 
   void add(int frame) {
-    int tail = head + size++;
-    ring[tail < ring.length ? tail : tail - ring.length] = frame;
+    if (size < BURST) {
+      burst[burstSize++] = frame;
+    } else {
+      if (size == BURST) { firstChained = frame; } else { chain[lastChained] = frame; }
+      lastChained = frame;
+    }
+    size++;
   }
 
   /** Offers the port one burst, reclaims what it has sent, and says how much work that was. */
   int flush(long nowNs) {
     int taken = 0;
     if (size > 0) {
-      taken = port.transmit(ring, head, Math.min(Math.min(size, BURST), ring.length - head));
-      lateness.onSent(ring, head, taken, nowNs);
+      taken = port.transmit(burst, 0, burstSize);
+      lateness.onSent(burst, 0, taken, nowNs);
       remove(taken);
       if (taken > 0) {
         stalledSinceNs = FLOWING;
@@ -66,20 +80,22 @@ final class TransmitQueue {
     } else if (size > reserved) {
       excess = Math.min(size - reserved, 2 * reserved - pool.source().available());
     }
-    for (int left = Math.min(excess, BURST); left > 0; left--) {
-      lateness.onAbandoned(ring[head]);
-      pool.free(ring[head]);
-      remove(1);
-      refused++;
+    int abandoned = Math.max(0, Math.min(excess, burstSize));
+    for (int index = 0; index < abandoned; index++) {
+      lateness.onAbandoned(burst[index]);
+      pool.free(burst[index]);
     }
+    remove(abandoned);
+    refused += abandoned;
   }
 
   private void remove(int count) {
     size -= count;
-    head += count;
-    // Starting over whenever it is empty keeps the ring within a few cache lines.
-    if (size == 0 || head == ring.length) {
-      head = 0;
+    burstSize -= count;
+    System.arraycopy(burst, count, burst, 0, burstSize);
+    while (burstSize < Math.min(size, BURST)) {
+      burst[burstSize++] = firstChained;
+      firstChained = chain[firstChained];
     }
   }
 

@@ -25,8 +25,9 @@ public final class Transmitter implements Egress {
     int reserved = Math.min(MOST_RESERVED, holdSegments / 16);
     engineSegments = holdSegments - 2 * reserved;
     lateness = new Lateness(pool.layout().segments(), lateLimitNs);
-    client = new TransmitQueue(clientPort, pool, lateness, reserved);
-    server = new TransmitQueue(serverPort, pool, lateness, reserved);
+    int[] chain = new int[pool.layout().segments()];
+ client = new TransmitQueue(clientPort, pool, lateness, reserved, chain);
+    server = new TransmitQueue(serverPort, pool, lateness, reserved, chain);
   }
 
   @Override
