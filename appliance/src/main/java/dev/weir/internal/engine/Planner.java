@@ -50,7 +50,9 @@ final class Planner {
     }
   }
 
-  private record Plans(LinkPlan up, LinkPlan down) {
+  private record Memory(Scenario scenario, Anchor runClock, boolean bypass, List<OneOff> oneOffs, Map<String, Path> paths, Map<HopState, Plans> plans) {}
+
+ private record Plans(LinkPlan up, LinkPlan down) {
     Plans draining() {
       return new Plans(up.draining(), down.draining());
     }
@@ -68,8 +70,24 @@ final class Planner {
     this.salt = salt;
   }
 
+  /** A change that fails, be it for lack of heap, leaves no trace. */
   Command prepare(Change change) {
-    Anchor anchor = new Anchor();
+    Memory before = new Memory(scenario, runClock, bypass, List.copyOf(oneOffs), paths, plans);
+    try {
+      return plan(change);
+    } catch (RuntimeException | Error problem) {
+      scenario = before.scenario();
+      runClock = before.runClock();
+      bypass = before.bypass();
+      oneOffs.clear();
+      oneOffs.addAll(before.oneOffs());
+      paths = before.paths();
+      plans = before.plans();
+      throw problem;
+    }
+  }
+
+  private Command plan(Change change) { Anchor anchor = new Anchor();
     if (change instanceof Change.Apply apply) {
       scenario = apply.scenario();
       runClock = anchor;
@@ -158,17 +176,16 @@ final class Planner {
     paths = nextPaths;
     plans = nextPlans;
     LinkPool.Needs needs = provide();
-    return new Command(
-        ++commands,
+    Command command = new Command(commands + 1,
         scenario.seed(),
         bypass,
         entries.toArray(Command.Entry[]::new),
         hosts,
         assignments.toArray(Command.Assignment[]::new),
         removed.toArray(HopState[]::new),
-        anchor,
-        needs);
-  }
+        anchor, needs);
+ commands++;
+ return command; }
 
   private Path pathOf(Profile profile, Map<HopState, Plans> nextPlans) {
     Path before = paths.get(profile.name());
@@ -211,7 +228,8 @@ final class Planner {
   }
 
   private LinkPool.Needs provide() {
-    int sharedHops = (int) plans.keySet().stream().filter(hop -> hop.scope == Scope.SHARED).count();
+    // Idle flows keep the shared links of removed hops, so each hop there has ever been counts.
+ int sharedHops = plans.keySet().stream().anyMatch(hop -> hop.scope == Scope.SHARED) ? hopIds : 0;
     LinkPool.Needs needs = LinkPool.Needs.NOTHING;
     for (Path path : paths.values()) {
       needs = needs.and(room.needs(sharedHops, path.privateHops, path.hops.length));

@@ -11,20 +11,20 @@ import dev.weir.internal.profile.Limits;
 record Room(int flows) {
   private static final int PRIVATE_HOPS = 2;
   private static final int HOPS = 4;
-  private static final int SPARE_SHARED_LINKS = 256;
+  private static final int MOST_SHARED_HOPS = 2 * (Limits.PROFILES + 1) * Limits.HOPS;
 
   int routes() {
     return forHops(1);
   }
 
   LinkPool.Needs most() {
-    return needs(Limits.PROFILES * Limits.HOPS, PRIVATE_HOPS, HOPS);
+    return needs(MOST_SHARED_HOPS, PRIVATE_HOPS, HOPS);
   }
 
   /** What is needed for this many shared hops in all, and for the longest paths. */
   LinkPool.Needs needs(int sharedHops, int privateHops, int hops) {
     return LinkPool.Needs.of(
-        sharedHops == 0 ? 0 : 4 * sharedHops + SPARE_SHARED_LINKS,
+        2 * Math.min(sharedHops, MOST_SHARED_HOPS),
         forHops(privateHops),
         forHops(hops));
   }

@@ -40,7 +40,7 @@ public record Event(
         timed
             ? "an event's times must be between 0 and ten years"
             : "an event's volumes must be between 0 and an exabyte");
-    Require.that(!timed || every == 0 || every >= Limits.PERIOD_NS, "every must be at least 1us");
+    Require.that(!timed || every == 0 || every >= Limits.REPEAT_NS, "every must be at least 1ms");
     Require.delay(Math.abs(extraRttNs), "extra_rtt");
   }
 

@@ -16,7 +16,10 @@ public final class Limits {
   /** Ten years: the latest and longest event. */
   public static final long TIMELINE_NS = 3650 * DELAY_NS;
 
-  /** A microsecond: the shortest repeat of an event, slot or outage. */
+  /** A millisecond: the shortest repeat of an event, which can wake every busy link. */
+ public static final long REPEAT_NS = 1_000_000;
+
+/** A microsecond: the shortest slot or outage. */
   public static final long PERIOD_NS = 1000;
 
   /** 10 Tbit/s. */

@@ -164,7 +164,7 @@ final class RandomConditions {
   }
 
   private String time() {
-    return random.nextInt(1, 1400) + oneOf("us", ".25ms", "s", "min");
+    return random.nextInt(1, 1400) + oneOf("001us", ".25ms", "s", "min");
   }
 
   private String rate() {

@@ -1,5 +1,6 @@
 package dev.weir.internal.engine;
 
+import java.util.stream.Collectors;
 import static dev.weir.internal.engine.Packet.ACK;
 import static dev.weir.internal.engine.Packet.SYN;
 import static dev.weir.internal.engine.Packet.tcp;
@@ -103,7 +104,58 @@ class ReloadTest {
   }
 
   @Test
-  void aRefusedChangeChangesNothing() {
+  void aReloadOwesNothingForTheBytesBeforeIt() {
+    Rig rig = Rig.with("events: [{at: 0s, up: {delay: 1ms}}]");
+    rig.stream(FULL, 100, 0, MS);
+    rig.apply(Rig.profile("events: [{after: 15kB, every: 15kB, up: {drop: 1p}}]"), SECOND);
+    rig.stream(FULL, 15, SECOND, MS);
+    assertThat(rig.drain().lostNumbers()).containsExactly(101L, 111L);
+  }
+
+  @Test
+  void aPendingDropOutlivesAnotherEventButNotAnApply() {
+    String yaml = Rig.profile("events: [{at: 1h, up: {delay: 1ms}}]");
+    Rig rig = Rig.of(yaml);
+    rig.up(FULL, 0);
+    rig.change(new Change.Fire(null, null, Event.timed(0, 0, 0, Effect.drop(3, 0))), SECOND);
+    rig.change(new Change.Fire(null, null, Event.timed(0, MS, 0, Effect.FREEZE)), 2 * SECOND);
+    rig.stream(FULL, 2, 3 * SECOND, MS);
+    rig.apply(yaml, 4 * SECOND).up(FULL, 5 * SECOND);
+    assertThat(rig.drain().lostNumbers()).containsExactly(2L, 3L);
+  }
+
+  @Test
+  void anOutageThatAReloadAddsTakesBothDirectionsTogether() {
+    Rig rig = Rig.with("both: {delay: 1us}");
+    rig.up(FULL, 0);
+    rig.down(FULL, 0);
+    rig.apply(Rig.profile("both: {outage: {mean_up: 20ms, mean_down: 20ms}}"), SECOND);
+    rig.up(FULL, SECOND);
+    Rig.every(500, 2 * SECOND, MS, atNs -> { rig.up(FULL, atNs); rig.down(FULL, atNs); });
+    assertThat(rig.drain().lost.stream().collect(Collectors.groupingBy(Rig.Lost::timeNs, Collectors.counting())).values()).isNotEmpty().containsOnly(2L);
+  }
+
+  @Test
+  void idleFlowsOnManyRemovedSharedHopsLeaveRoomForMore() {
+    Rig rig = new Rig(1024, 64, 1);
+    for (int round = 0; round < 500; round++) {
+      rig.apply("profiles: [{name: p" + round + ", scope: shared, up: {delay: 1us}}]", round * MS);
+      rig.up(udp(round, 2), round * MS);
+      rig.down(udp(round, 2), round * MS);
+    }
+    assertThat(rig.drain().sent).hasSize(1000);
+    assertThat(rig.summary().flows().evicted()).isZero();
+  }
+
+  @Test
+  void aFrozenLinkSleepsThroughEventsThatCannotThawIt() {
+    Rig rig = Rig.with("events: [{at: 0s, for: 5s, up: {freeze: true}}, {at: 0s, for: 1ms, every: 2ms, up: {delay: 1ms}}]");
+    rig.up(FULL, 0);
+    assertThat(rig.engine.advance(4 * SECOND, 1)).as("nothing was due").isTrue();
+    assertThat(rig.drain().times()).containsExactly(5001 * MS);
+  }
+
+  @Test void aRefusedChangeChangesNothing() {
     Rig rig = Rig.with("up: {delay: 1ms}");
     Event blackout = Event.timed(0, SECOND, 0, Effect.BLACKOUT);
     assertThatThrownBy(() -> rig.engine.prepare(new Change.Fire("absent", null, blackout)))

@@ -18,7 +18,7 @@ public final class Cue {
   /**
    * One direction of an event.
    *
-   * @param anchor where the run clock starts
+   * @param anchor when it was applied, which is where the run clock starts
    */
   public Cue(Event event, boolean up, Anchor anchor) {
     this.event = event;

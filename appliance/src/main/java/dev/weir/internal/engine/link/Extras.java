@@ -27,8 +27,8 @@ final class Extras {
   /** Counts the frames that RED or PIE has drawn for. */
   long arrivals;
 
-  /** When the random outages count from. */
-  long outageOriginNs;
+  /** When the plan came into force: the same both ways, so outages count from it. */
+ long plannedNs;
 
   void reset() {
     red.reset();

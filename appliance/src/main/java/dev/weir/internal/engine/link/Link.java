@@ -91,7 +91,7 @@ public final class Link {
     fair = false;
     everFair = false;
     serialiser.reset();
-    adoptPlan(Math.max(fromNs, of.plannedNs), nowNs);
+    adoptPlan(fromNs, nowNs);
   }
 
   void close() {
@@ -144,7 +144,7 @@ public final class Link {
 
   void replan(long nowNs) {
     if (plan != group().plan) {
-      adoptPlan(group().plannedNs, nowNs);
+      adoptPlan(0, nowNs);
       arm(nowNs);
     }
   }
@@ -160,7 +160,7 @@ public final class Link {
   private boolean bringUpToDate(long nowNs) {
     boolean changed = plan != group().plan;
     if (changed) {
-      adoptPlan(group().plannedNs, nowNs);
+      adoptPlan(0, nowNs);
     }
     boolean first = originNs == Timeline.NOT_STARTED;
     if (first) {
@@ -176,17 +176,23 @@ public final class Link {
     return changed;
   }
 
-  private void adoptPlan(long fromNs, long nowNs) {
+  private void adoptPlan(long sinceNs, long nowNs) {
     LinkPlan next = group().plan;
-    if (next.needsExtras() && !extrasInUse) {
-      extrasInUse = true;
-      extras().reset();
-      extras().outageOriginNs = fromNs;
+    if (next.needsExtras()) {
+      extras().plannedNs = Math.max(sinceNs, group().plannedNs);
+      if (!extrasInUse) {
+        extrasInUse = true;
+        extras().reset();
+      }
     }
+    long timedSinceNs = Math.max(sinceNs, group().timedSinceNs);
     if (next.needsTimeline() && timed) {
-      timeline().skipTo(originNs, fromNs);
+      timeline().skipTo(originNs, timedSinceNs);
+      if (next.runClock != plan().runClock) {
+        timeline().endOneOffs();
+      }
     } else if (next.needsTimeline()) {
-      timeline().reset(originNs, fromNs, offeredBytes);
+      timeline().reset(originNs, timedSinceNs, offeredBytes);
     }
     plan = next;
     timed = next.needsTimeline();
@@ -208,7 +214,6 @@ public final class Link {
     Outage outage = now.outage();
     if (outage != null && (oldOutage == null || !outage.sameAs(oldOutage))) {
       extras().outages.reset();
-      extras().outageOriginNs = nowNs;
     }
     if (sending) {
       serialiser.changeRate(trace == null ? now.bitsPerSecond() : 0, nowNs);
@@ -232,7 +237,7 @@ public final class Link {
         outage != null
             && extras()
                 .outages
-                .isDown(outage, plan().hopKey ^ ownerKey, extras().outageOriginNs, nowNs);
+                .isDown(outage, plan().hopKey ^ ownerKey, extras().plannedNs, nowNs);
     return down ? Cause.OUTAGE : null;
   }
 
@@ -243,7 +248,7 @@ public final class Link {
     if (hasWork) {
       wakeNs = Sending.nextNs(this, nowNs);
       if (timed) {
-        wakeNs = Math.min(wakeNs, Math.max(nowNs, timeline().nextNs()));
+        wakeNs = Math.min(wakeNs, Math.max(nowNs, timeline().nextPaceNs()));
       }
     }
     if (wakeNs != timerNs) {

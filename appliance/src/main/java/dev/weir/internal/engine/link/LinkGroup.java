@@ -13,6 +13,10 @@ public final class LinkGroup {
 
   LinkPlan plan;
   long plannedNs;
+
+/** Since when its plans have had events without a break. */
+ long timedSinceNs;
+
   boolean padded;
   long queued;
   long queuedBytes;
@@ -28,7 +32,8 @@ public final class LinkGroup {
 
   /** Changes the plan. {@link Links#replan} then brings it to the links that hold frames. */
   public void follow(LinkPlan next, long nowNs) {
-    plan = next;
+    if (!plan.needsTimeline()) { timedSinceNs = nowNs; }
+ plan = next;
     plannedNs = nowNs;
   }
 

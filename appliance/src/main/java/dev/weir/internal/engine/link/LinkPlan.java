@@ -18,6 +18,7 @@ public final class LinkPlan {
   final LinkSettings settings;
   final Tuning base = new Tuning();
   final Cue[] cues;
+ final Anchor runClock;
   final long rttNs;
   final long key;
   final long hopKey;
@@ -43,7 +44,7 @@ public final class LinkPlan {
         up,
         Draws.key(key, hop.name()),
         rttNs,
-        up ? hop.up() : hop.down(),
+        up ? hop.up() : hop.down(), runClock,
         Stream.concat(
                 hop.events().stream().map(event -> new Cue(event, up, runClock)), oneOffs.stream())
             .filter(cue -> cue.touches != 0)
@@ -56,8 +57,8 @@ public final class LinkPlan {
       boolean up,
       long hopKey,
       long rttNs,
-      LinkSettings settings,
-      Cue[] cues) {
+      LinkSettings settings, Anchor runClock, Cue[] cues) {
+ this.runClock = runClock;
     this.hop = hop;
     this.hopIndex = hopIndex;
     this.up = up;
@@ -77,7 +78,7 @@ public final class LinkPlan {
    */
   public LinkPlan draining() {
     LinkSettings moving = base.stalled() ? settings.toBuilder().rate(null).build() : settings;
-    return new LinkPlan(hop, hopIndex, up, hopKey, rttNs, moving, new Cue[0]);
+    return new LinkPlan(hop, hopIndex, up, hopKey, rttNs, moving, runClock, new Cue[0]);
   }
 
   private static boolean needsExtras(Cue cue) {
