@@ -25,8 +25,8 @@ int weir_get_affinity(uint8_t *mask, int bytes) {
   return checked(sched_getaffinity(0, (size_t)bytes, (cpu_set_t *)mask));
 }
 
-int weir_set_affinity(const uint8_t *mask, int bytes) {
-  return checked(sched_setaffinity(0, (size_t)bytes, (const cpu_set_t *)mask));
+int weir_set_affinity(int thread, const uint8_t *mask, int bytes) {
+  return checked(sched_setaffinity(thread, (size_t)bytes, (const cpu_set_t *)mask));
 }
 
 /* Maps and touches memory, aligned for huge pages, which the kernel pins several times faster. */

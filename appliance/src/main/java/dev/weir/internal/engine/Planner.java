@@ -50,9 +50,15 @@ final class Planner {
     }
   }
 
-  private record Memory(Scenario scenario, Anchor runClock, boolean bypass, List<OneOff> oneOffs, Map<String, Path> paths, Map<HopState, Plans> plans) {}
+  private record Memory(
+      Scenario scenario,
+      Anchor runClock,
+      boolean bypass,
+      List<OneOff> oneOffs,
+      Map<String, Path> paths,
+      Map<HopState, Plans> plans) {}
 
- private record Plans(LinkPlan up, LinkPlan down) {
+  private record Plans(LinkPlan up, LinkPlan down) {
     Plans draining() {
       return new Plans(up.draining(), down.draining());
     }
@@ -87,7 +93,8 @@ final class Planner {
     }
   }
 
-  private Command plan(Change change) { Anchor anchor = new Anchor();
+  private Command plan(Change change) {
+    Anchor anchor = new Anchor();
     if (change instanceof Change.Apply apply) {
       scenario = apply.scenario();
       runClock = anchor;
@@ -176,16 +183,20 @@ final class Planner {
     paths = nextPaths;
     plans = nextPlans;
     LinkPool.Needs needs = provide();
-    Command command = new Command(commands + 1,
-        scenario.seed(),
-        bypass,
-        entries.toArray(Command.Entry[]::new),
-        hosts,
-        assignments.toArray(Command.Assignment[]::new),
-        removed.toArray(HopState[]::new),
-        anchor, needs);
- commands++;
- return command; }
+    Command command =
+        new Command(
+            commands + 1,
+            scenario.seed(),
+            bypass,
+            entries.toArray(Command.Entry[]::new),
+            hosts,
+            assignments.toArray(Command.Assignment[]::new),
+            removed.toArray(HopState[]::new),
+            anchor,
+            needs);
+    commands++;
+    return command;
+  }
 
   private Path pathOf(Profile profile, Map<HopState, Plans> nextPlans) {
     Path before = paths.get(profile.name());
@@ -229,7 +240,8 @@ final class Planner {
 
   private LinkPool.Needs provide() {
     // Idle flows keep the shared links of removed hops, so each hop there has ever been counts.
- int sharedHops = plans.keySet().stream().anyMatch(hop -> hop.scope == Scope.SHARED) ? hopIds : 0;
+    int sharedHops =
+        plans.keySet().stream().anyMatch(hop -> hop.scope == Scope.SHARED) ? hopIds : 0;
     LinkPool.Needs needs = LinkPool.Needs.NOTHING;
     for (Path path : paths.values()) {
       needs = needs.and(room.needs(sharedHops, path.privateHops, path.hops.length));

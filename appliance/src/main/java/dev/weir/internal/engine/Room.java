@@ -24,9 +24,7 @@ record Room(int flows) {
   /** What is needed for this many shared hops in all, and for the longest paths. */
   LinkPool.Needs needs(int sharedHops, int privateHops, int hops) {
     return LinkPool.Needs.of(
-        2 * Math.min(sharedHops, MOST_SHARED_HOPS),
-        forHops(privateHops),
-        forHops(hops));
+        2 * Math.min(sharedHops, MOST_SHARED_HOPS), forHops(privateHops), forHops(hops));
   }
 
   private int forHops(int hops) {

@@ -1,6 +1,7 @@
 package dev.weir.internal.linux;
 
 import dev.weir.internal.packet.FailureException;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -8,6 +9,7 @@ import java.util.BitSet;
 /** Which CPUs the calling thread runs on. Threads that it starts afterwards inherit the choice. */
 public final class Affinity {
   private static final int MASK_BYTES = 1024;
+  private static final int SELF = 0;
 
   private Affinity() {}
 
@@ -20,7 +22,7 @@ public final class Affinity {
 
   /** Lets the calling thread use these CPUs, such as an earlier {@link #allowed}. */
   public static void allow(BitSet cpus) {
-    Native.check(set(cpus), "set the CPU affinity");
+    Native.check(set(SELF, cpus), "set the CPU affinity");
   }
 
   /** Pins the calling thread, and no other, to one CPU, which may be an isolated one. */
@@ -29,6 +31,22 @@ public final class Affinity {
       throw new FailureException(
           "CPU " + cpu + " is offline, absent or not allowed; give --cpu one of " + allowed());
     }
+  }
+
+  /**
+   * Pins the calling thread, and keeps this process's other threads to the rest of {@code allowed},
+   * if there is any. The scheduler would otherwise lend them the CPU for milliseconds at a time.
+   */
+  public static void reserve(int cpu, BitSet allowed) {
+    BitSet others = (BitSet) allowed.clone();
+    others.clear(cpu);
+    String[] threads = new File("/proc/self/task").list();
+    if (threads != null && !others.isEmpty()) {
+      for (String thread : threads) {
+        set(Integer.parseInt(thread), others); // It fails only for a thread that has just ended.
+      }
+    }
+    pin(cpu);
   }
 
   /**
@@ -70,10 +88,11 @@ public final class Affinity {
     }
     BitSet only = new BitSet();
     only.set(cpu);
-    return set(only) == 0;
+    return set(SELF, only) == 0;
   }
 
-  private static int set(BitSet cpus) {
-    return Native.shim().setAffinity(Arrays.copyOf(cpus.toByteArray(), MASK_BYTES), MASK_BYTES);
+  private static int set(int thread, BitSet cpus) {
+    return Native.shim()
+        .setAffinity(thread, Arrays.copyOf(cpus.toByteArray(), MASK_BYTES), MASK_BYTES);
   }
 }

@@ -16,7 +16,7 @@ public interface Shim {
 
   int getAffinity(@Out byte[] mask, int bytes);
 
-  int setAffinity(@In byte[] mask, int bytes);
+  int setAffinity(int thread, @In byte[] mask, int bytes);
 
   long map(long bytes);
 

@@ -113,7 +113,6 @@ public final class Bridge {
   }
 
   private Forwarder.Applying prepare(Order order) {
-    Command command = engine.prepare(order.change());
     List<LongConsumer> hooks = new ArrayList<>();
     for (Attachment attachment : attachments) {
       LongConsumer hook = attachment.onOrder(order);
@@ -121,6 +120,8 @@ public final class Bridge {
         hooks.add(hook);
       }
     }
+    // Last, since a command that has been prepared must be applied.
+    Command command = engine.prepare(order.change());
     return forwarder().new Applying(command, hooks);
   }
 

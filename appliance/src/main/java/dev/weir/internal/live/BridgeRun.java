@@ -30,15 +30,8 @@ public final class BridgeRun implements AutoCloseable {
    */
   public Bridge start(Runnable onEnd) {
     List<Order> asked = open();
-    WarmUp warmUp = new WarmUp(settings, asked, attachments);
-    PacketThread started =
-        new PacketThread(
-            settings,
-            () -> {
-              warmUp.run();
-              // So that the engine is built in the memory that the warm-up used.
-              heap.collect();
-            });
+    WarmUp warmUp = new WarmUp(settings, asked, attachments, heap);
+    PacketThread started = new PacketThread(settings, warmUp);
     thread = started;
     started.whenEnded(onEnd);
     Bridge bridge;

@@ -50,7 +50,9 @@ final class PacketThread {
         opened.complete(wire);
         Forwarder forwarder = given.join();
         if (forwarder != null) {
-          pin();
+          if (cpu != BridgeSettings.UNPINNED) {
+            Affinity.reserve(cpu, allowed);
+          }
           forward(forwarder, cpu);
           strayBuffers = forwarder.loop.isEmpty() ? buffersInFrames(wire.pool()) : 0;
         }

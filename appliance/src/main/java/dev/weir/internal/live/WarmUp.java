@@ -9,6 +9,7 @@ import dev.weir.internal.live.loop.LoopClock;
 import dev.weir.internal.live.loop.Operations;
 import dev.weir.internal.live.loop.Task;
 import dev.weir.internal.live.loop.Transmitter;
+import dev.weir.internal.live.warm.Compilation;
 import dev.weir.internal.live.warm.MemoryPort;
 import dev.weir.internal.live.warm.Repertoire;
 import dev.weir.internal.live.warm.Traffic;
@@ -36,11 +37,16 @@ final class WarmUp implements Runnable {
   private static final long LAB_NS = TimeUnit.MILLISECONDS.toNanos(400);
   private static final long BRIDGE_NS = TimeUnit.MILLISECONDS.toNanos(1500);
 
+  private static final long LONGEST_NS = TimeUnit.SECONDS.toNanos(8);
+
   private final BridgeSettings settings;
+  private final HeapKeeper heap;
   private final List<Order> opening;
   private final List<Attachment> attachments;
 
-  WarmUp(BridgeSettings settings, List<Order> opening, List<Attachment> attachments) {
+  WarmUp(
+      BridgeSettings settings, List<Order> opening, List<Attachment> attachments, HeapKeeper heap) {
+    this.heap = heap;
     this.settings = settings;
     this.opening = opening;
     this.attachments = attachments;
@@ -49,9 +55,13 @@ final class WarmUp implements Runnable {
   @Override
   public void run() {
     long endNs = System.nanoTime() + (settings.lab() ? LAB_NS : BRIDGE_NS);
+    // A bridge that spins is there for its timing, so it also waits for the compiler to finish.
+    boolean patient = settings.idle() == Idle.Mode.SPIN;
+    long latestNs = System.nanoTime() + LONGEST_NS;
     Traffic traffic = new Traffic();
     List<Change> repertoire = Repertoire.changes();
     int round = 0;
+    Compilation compilation = new Compilation();
     do {
       try (FramePool pool = FramePool.offHeap(PoolLayout.ofMemory(POOL_BYTES))) {
         Rehearsal rehearsal = new Rehearsal(pool, traffic, round++);
@@ -61,7 +71,10 @@ final class WarmUp implements Runnable {
           rehearsal.play(order.change(), CYCLES_AS_ASKED);
         }
       }
-    } while (System.nanoTime() < endNs);
+      // So that the next round, and at last the engine, is built in the same memory.
+      heap.collect();
+    } while (System.nanoTime() < endNs
+        || (patient && System.nanoTime() < latestNs && !compilation.hasSettled()));
   }
 
   /** One scratch bridge. */

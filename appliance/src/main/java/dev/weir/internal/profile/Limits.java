@@ -17,9 +17,9 @@ public final class Limits {
   public static final long TIMELINE_NS = 3650 * DELAY_NS;
 
   /** A millisecond: the shortest repeat of an event, which can wake every busy link. */
- public static final long REPEAT_NS = 1_000_000;
+  public static final long REPEAT_NS = 1_000_000;
 
-/** A microsecond: the shortest slot or outage. */
+  /** A microsecond: the shortest slot or outage. */
   public static final long PERIOD_NS = 1000;
 
   /** 10 Tbit/s. */

@@ -1,6 +1,5 @@
 package dev.weir.internal.engine;
 
-import java.util.stream.Collectors;
 import static dev.weir.internal.engine.Packet.ACK;
 import static dev.weir.internal.engine.Packet.SYN;
 import static dev.weir.internal.engine.Packet.tcp;
@@ -15,6 +14,7 @@ import dev.weir.internal.profile.Effect;
 import dev.weir.internal.profile.Event;
 import dev.weir.internal.profile.Scenario;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -131,8 +131,20 @@ class ReloadTest {
     rig.down(FULL, 0);
     rig.apply(Rig.profile("both: {outage: {mean_up: 20ms, mean_down: 20ms}}"), SECOND);
     rig.up(FULL, SECOND);
-    Rig.every(500, 2 * SECOND, MS, atNs -> { rig.up(FULL, atNs); rig.down(FULL, atNs); });
-    assertThat(rig.drain().lost.stream().collect(Collectors.groupingBy(Rig.Lost::timeNs, Collectors.counting())).values()).isNotEmpty().containsOnly(2L);
+    Rig.every(
+        500,
+        2 * SECOND,
+        MS,
+        atNs -> {
+          rig.up(FULL, atNs);
+          rig.down(FULL, atNs);
+        });
+    assertThat(
+            rig.drain().lost.stream()
+                .collect(Collectors.groupingBy(Rig.Lost::timeNs, Collectors.counting()))
+                .values())
+        .isNotEmpty()
+        .containsOnly(2L);
   }
 
   @Test
@@ -149,13 +161,16 @@ class ReloadTest {
 
   @Test
   void aFrozenLinkSleepsThroughEventsThatCannotThawIt() {
-    Rig rig = Rig.with("events: [{at: 0s, for: 5s, up: {freeze: true}}, {at: 0s, for: 1ms, every: 2ms, up: {delay: 1ms}}]");
+    Rig rig =
+        Rig.with(
+            "events: [{at: 0s, for: 5s, up: {freeze: true}}, {at: 0s, for: 1ms, every: 2ms, up: {delay: 1ms}}]");
     rig.up(FULL, 0);
     assertThat(rig.engine.advance(4 * SECOND, 1)).as("nothing was due").isTrue();
     assertThat(rig.drain().times()).containsExactly(5001 * MS);
   }
 
-  @Test void aRefusedChangeChangesNothing() {
+  @Test
+  void aRefusedChangeChangesNothing() {
     Rig rig = Rig.with("up: {delay: 1ms}");
     Event blackout = Event.timed(0, SECOND, 0, Effect.BLACKOUT);
     assertThatThrownBy(() -> rig.engine.prepare(new Change.Fire("absent", null, blackout)))

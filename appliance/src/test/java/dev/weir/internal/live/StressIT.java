@@ -150,7 +150,7 @@ class StressIT {
       Summary last = recovered(testbed, bridge);
       Weir.report("beside %d evicted flows: %.2f Mbit/s", last.flows().evicted(), goodput);
       assertThat(goodput)
-          .isCloseTo(8 * Iperf.PAYLOAD_SHARE, withinPercentage(Weir.tolerance(3, 90)));
+          .isCloseTo(8 * Iperf.PAYLOAD_SHARE, withinPercentage(Weir.tolerance(3, 35)));
       assertThat(last.flows().evicted()).isGreaterThan(100_000);
       // Had it been evicted, it would have come back as a new flow, and met its drop again.
       assertThat(last.profiles().get(1).flows()).as("iperf3's control and data").isEqualTo(2);

@@ -28,7 +28,7 @@ final class Extras {
   long arrivals;
 
   /** When the plan came into force: the same both ways, so outages count from it. */
- long plannedNs;
+  long plannedNs;
 
   void reset() {
     red.reset();

@@ -235,9 +235,7 @@ public final class Link {
     Outage outage = tuning().outage();
     boolean down =
         outage != null
-            && extras()
-                .outages
-                .isDown(outage, plan().hopKey ^ ownerKey, extras().plannedNs, nowNs);
+            && extras().outages.isDown(outage, plan().hopKey ^ ownerKey, extras().plannedNs, nowNs);
     return down ? Cause.OUTAGE : null;
   }
 

@@ -14,8 +14,8 @@ public final class LinkGroup {
   LinkPlan plan;
   long plannedNs;
 
-/** Since when its plans have had events without a break. */
- long timedSinceNs;
+  /** Since when its plans have had events without a break. */
+  long timedSinceNs;
 
   boolean padded;
   long queued;
@@ -32,8 +32,10 @@ public final class LinkGroup {
 
   /** Changes the plan. {@link Links#replan} then brings it to the links that hold frames. */
   public void follow(LinkPlan next, long nowNs) {
-    if (!plan.needsTimeline()) { timedSinceNs = nowNs; }
- plan = next;
+    if (!plan.needsTimeline()) {
+      timedSinceNs = nowNs;
+    }
+    plan = next;
     plannedNs = nowNs;
   }
 

@@ -18,7 +18,7 @@ public final class LinkPlan {
   final LinkSettings settings;
   final Tuning base = new Tuning();
   final Cue[] cues;
- final Anchor runClock;
+  final Anchor runClock;
   final long rttNs;
   final long key;
   final long hopKey;
@@ -44,7 +44,8 @@ public final class LinkPlan {
         up,
         Draws.key(key, hop.name()),
         rttNs,
-        up ? hop.up() : hop.down(), runClock,
+        up ? hop.up() : hop.down(),
+        runClock,
         Stream.concat(
                 hop.events().stream().map(event -> new Cue(event, up, runClock)), oneOffs.stream())
             .filter(cue -> cue.touches != 0)
@@ -57,8 +58,10 @@ public final class LinkPlan {
       boolean up,
       long hopKey,
       long rttNs,
-      LinkSettings settings, Anchor runClock, Cue[] cues) {
- this.runClock = runClock;
+      LinkSettings settings,
+      Anchor runClock,
+      Cue[] cues) {
+    this.runClock = runClock;
     this.hop = hop;
     this.hopIndex = hopIndex;
     this.up = up;

@@ -14,7 +14,7 @@ final class Timeline {
   static final long NOT_STARTED = -1;
 
   private static final LinkKey[] KEYS = LinkKey.values();
- private static final int PACE = Blame.of(LinkKey.RATE) | Blame.FREEZE;
+  private static final int PACE = Blame.of(LinkKey.RATE) | Blame.FREEZE;
 
   final Tuning tuning = new Tuning();
 
@@ -22,7 +22,7 @@ final class Timeline {
   long volume;
 
   private long nextNs;
- private long nextPaceNs;
+  private long nextPaceNs;
   private long nextVolume;
   private long seenNs;
   private long seenElapsedNs;
@@ -53,7 +53,10 @@ final class Timeline {
 
   /** Forgets the drops that a one-off event still owes. */
   void endOneOffs() {
-    if (owedTo == Place.ONE_OFF) { owedFrames = 0; owedBytes = 0; }
+    if (owedTo == Place.ONE_OFF) {
+      owedFrames = 0;
+      owedBytes = 0;
+    }
   }
 
   /** Passes over the bytes so far, and the time when the link had no timeline. */
@@ -70,13 +73,15 @@ final class Timeline {
   }
 
   /** When the rate or a freeze next changes. Other changes can wait until a frame meets them. */
- long nextPaceNs() { return nextPaceNs; }
+  long nextPaceNs() {
+    return nextPaceNs;
+  }
 
   /** Works out the settings in force, the drops that have fallen due, and the next change. */
   void evaluate(LinkPlan plan, Tuning.Sum sum, long originNs, long nowNs) {
     long elapsedNs = originNs == NOT_STARTED ? -1 : nowNs - originNs;
     nextNs = Long.MAX_VALUE;
- nextPaceNs = Long.MAX_VALUE;
+    nextPaceNs = Long.MAX_VALUE;
     nextVolume = Long.MAX_VALUE;
     sum.clear();
     int sets = 0;
@@ -84,8 +89,9 @@ final class Timeline {
     for (Cue cue : plan.cues) {
       long position = position(cue, elapsedNs, nowNs, volume);
       // What would have started before the cue was applied does not act.
- long sinceElapsedNs = Math.max(seenElapsedNs, cue.anchor.timeNs() - 1 - originNs);
- long starts = cue.starts(position) - cue.starts(position(cue, sinceElapsedNs, seenNs, seenVolume));
+      long sinceElapsedNs = Math.max(seenElapsedNs, cue.anchor.timeNs() - 1 - originNs);
+      long starts =
+          cue.starts(position) - cue.starts(position(cue, sinceElapsedNs, seenNs, seenVolume));
       if (starts > 0) {
         onStarts(cue, starts, position, nowNs);
       }
@@ -166,8 +172,10 @@ final class Timeline {
     } else if (next != Long.MAX_VALUE
         && (cue.event.clock() == Event.Clock.RUN || originNs != NOT_STARTED)) {
       long atNs = nowNs + (next - position);
- nextNs = Math.min(nextNs, atNs);
- if ((cue.touches & PACE) != 0) { nextPaceNs = Math.min(nextPaceNs, atNs); }
+      nextNs = Math.min(nextNs, atNs);
+      if ((cue.touches & PACE) != 0) {
+        nextPaceNs = Math.min(nextPaceNs, atNs);
+      }
     }
   }
 

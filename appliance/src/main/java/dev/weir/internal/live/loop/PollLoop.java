@@ -45,7 +45,10 @@ public final class PollLoop {
     work += sendWhatIsDue();
 
     // 3. Now and then, one slice for one operational task.
-    return work + operations.poll(nowNs);
+    work += operations.poll(nowNs);
+
+    // A stall is held against the next poll too, which must not wait for a sleep to end.
+    return gapNs >= Receiver.STALL_NS ? work + 1 : work;
   }
 
   /** Turns once without taking in frames, so that those held can leave on time before a stop. */

@@ -9,6 +9,9 @@ import dev.weir.internal.packet.Port;
  * the ring has been emptied. Packet thread only.
  */
 final class Receiver {
+  /** A gap that no cycle's own work explains. */
+  static final long STALL_NS = 1_000_000;
+
   private static final int RING_SLOTS = 4096;
 
   private final Port port;
@@ -18,6 +21,7 @@ final class Receiver {
   private int count;
   private long waitedNs;
   private int backlog;
+  private boolean emptied = true;
 
   Receiver(Port port, int side, Lateness lateness) {
     this.port = port;
@@ -34,9 +38,12 @@ final class Receiver {
   void deliver(Engine engine, long nowNs, long gapNs) {
     // A stall between the poll and the clock reading leaves a backlog for the next poll, so a gap
     // counts for that one too.
-    boolean longer = gapNs >= waitedNs;
+    // Frames that a full batch left in the ring wait through a further stall as well.
+    boolean again = !emptied && gapNs >= STALL_NS;
+    boolean longer = again || gapNs >= waitedNs;
+    emptied = count < batch.length;
     if (longer) {
-      waitedNs = gapNs;
+      waitedNs = again ? waitedNs + gapNs : gapNs;
       backlog = RING_SLOTS;
     }
     for (int index = 0; index < count; index++) {

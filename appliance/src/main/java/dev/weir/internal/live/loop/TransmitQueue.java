@@ -20,7 +20,7 @@ final class TransmitQueue {
   private final FramePool pool;
   private final Lateness lateness;
   private final int reserved;
-  
+
   // The oldest frames lie in an array, as a port takes them; any more are chained behind.
   private final int[] burst = new int[BURST];
   private final int[] chain;
@@ -48,7 +48,11 @@ final class TransmitQueue {
     if (size < BURST) {
       burst[burstSize++] = frame;
     } else {
-      if (size == BURST) { firstChained = frame; } else { chain[lastChained] = frame; }
+      if (size == BURST) {
+        firstChained = frame;
+      } else {
+        chain[lastChained] = frame;
+      }
       lastChained = frame;
     }
     size++;

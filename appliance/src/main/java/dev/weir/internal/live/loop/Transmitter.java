@@ -26,7 +26,7 @@ public final class Transmitter implements Egress {
     engineSegments = holdSegments - 2 * reserved;
     lateness = new Lateness(pool.layout().segments(), lateLimitNs);
     int[] chain = new int[pool.layout().segments()];
- client = new TransmitQueue(clientPort, pool, lateness, reserved, chain);
+    client = new TransmitQueue(clientPort, pool, lateness, reserved, chain);
     server = new TransmitQueue(serverPort, pool, lateness, reserved, chain);
   }
 

@@ -194,6 +194,20 @@ class PollLoopTest {
   }
 
   @Test
+  void twoStallsWithinOneBacklogAddUp() {
+    start(MS);
+    loop.cycle();
+    feed(client, 100);
+    for (int stall = 0; stall < 2; stall++) {
+      clock.advance(8 * MS);
+      loop.cycle();
+    }
+    turnFor(2 * MS, US);
+
+    assertThat(transmitter.lateness().maxNs()).isEqualTo(16 * MS);
+  }
+
+  @Test
   void heldFramesThatFallDueInAStallAllLeaveInOrderAndLate() {
     start(100 * MS);
     feed(client, 5000);
