@@ -100,12 +100,13 @@ class FlowLifeTest {
     assertThat(rig.drain().numbers()).containsExactly(1L, 4L, 2L, 3L);
   }
 
-  @Test
-  void aSynFloodEvictsHalfOpenFlowsAndSparesAnEstablishedOne() {
+  @ParameterizedTest
+ @ValueSource(ints = {6, 17})
+ void aMillionSynsOrDatagramsEvictTheirOwnKindAndSpareAnEstablishedFlow(int protocol) {
     Rig rig = connected(false);
     rig.keepsBytes = false;
     for (int flow = 0; flow < 1_000_000; flow++) {
-      rig.up(tcp(flow & 0xffff, 443, SYN).from(0x0b000000 + flow), SECOND + flow * (MS / 8));
+      rig.up(tcp(flow & 0xffff, 443, SYN).protocol(protocol).from(0x0b000000 + flow), SECOND + flow * (MS / 8));
       if (flow % 1000 == 0) {
         rig.sent.clear();
         rig.waitsNs.clear();
