@@ -1,6 +1,7 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.control.ControlClient;
+import dev.weir.internal.linux.Affinity;
 import dev.weir.internal.linux.Libpcap;
 import dev.weir.internal.live.Signals;
 import dev.weir.internal.web.Listen;
@@ -59,7 +60,8 @@ final class WebCommand implements Callable<Integer> {
     WebServer.Settings settings =
         new WebServer.Settings(Listen.parse(listen), hosts, Token.load(file), PATIENCE);
     ControlClient bridge = new ControlClient(ControlClient.locate(socket));
-    CountDownLatch stop = new CountDownLatch(1);
+    Affinity.vacate(Affinity.preferredCpu(), Affinity.allowed());
+ CountDownLatch stop = new CountDownLatch(1);
     Signals.on("TERM", stop::countDown);
     Signals.on("INT", stop::countDown);
     try (WebServer server = new WebServer(settings, bridge, Libpcap.compiler())) {

@@ -5,6 +5,8 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Which CPUs the calling thread runs on. Threads that it starts afterwards inherit the choice. */
 public final class Affinity {
@@ -34,19 +36,22 @@ public final class Affinity {
   }
 
   /**
-   * Pins the calling thread, and keeps this process's other threads to the rest of {@code allowed},
-   * if there is any. The scheduler would otherwise lend them the CPU for milliseconds at a time.
+   * Keeps every thread of this process and of its children to the rest of {@code allowed}, if there is
+   * any. The scheduler would otherwise lend them a packet thread's CPU for milliseconds at a time.
    */
-  public static void reserve(int cpu, BitSet allowed) {
+  public static void vacate(int cpu, BitSet allowed) {
     BitSet others = (BitSet) allowed.clone();
     others.clear(cpu);
-    String[] threads = new File("/proc/self/task").list();
-    if (threads != null && !others.isEmpty()) {
-      for (String thread : threads) {
-        set(Integer.parseInt(thread), others); // It fails only for a thread that has just ended.
-      }
+    if (others.isEmpty()) {
+      return;
     }
-    pin(cpu);
+    ProcessHandle self = ProcessHandle.current();
+    Stream.concat(Stream.of(self), self.children())
+        .map(process -> new File("/proc/" + process.pid() + "/task").list())
+        .filter(Objects::nonNull)
+        .flatMap(Stream::of)
+        // It fails only for a thread that has just ended.
+        .forEach(thread -> set(Integer.parseInt(thread), others));
   }
 
   /**

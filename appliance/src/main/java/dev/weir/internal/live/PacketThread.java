@@ -51,7 +51,8 @@ final class PacketThread {
         Forwarder forwarder = given.join();
         if (forwarder != null) {
           if (cpu != BridgeSettings.UNPINNED) {
-            Affinity.reserve(cpu, allowed);
+            Affinity.vacate(cpu, allowed);
+ Affinity.pin(cpu);
           }
           forward(forwarder, cpu);
           strayBuffers = forwarder.loop.isEmpty() ? buffersInFrames(wire.pool()) : 0;
