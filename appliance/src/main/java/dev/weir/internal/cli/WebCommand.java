@@ -61,7 +61,7 @@ final class WebCommand implements Callable<Integer> {
         new WebServer.Settings(Listen.parse(listen), hosts, Token.load(file), PATIENCE);
     ControlClient bridge = new ControlClient(ControlClient.locate(socket));
     Affinity.vacate(Affinity.preferredCpu(), Affinity.allowed());
- CountDownLatch stop = new CountDownLatch(1);
+    CountDownLatch stop = new CountDownLatch(1);
     Signals.on("TERM", stop::countDown);
     Signals.on("INT", stop::countDown);
     try (WebServer server = new WebServer(settings, bridge, Libpcap.compiler())) {

@@ -36,8 +36,9 @@ public final class Affinity {
   }
 
   /**
-   * Keeps every thread of this process and of its children to the rest of {@code allowed}, if there is
-   * any. The scheduler would otherwise lend them a packet thread's CPU for milliseconds at a time.
+   * Keeps every thread of this process and of its children to the rest of {@code allowed}, if there
+   * is any. The scheduler would otherwise lend them a packet thread's CPU for milliseconds at a
+   * time.
    */
   public static void vacate(int cpu, BitSet allowed) {
     BitSet others = (BitSet) allowed.clone();

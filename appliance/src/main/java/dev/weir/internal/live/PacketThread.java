@@ -52,7 +52,7 @@ final class PacketThread {
         if (forwarder != null) {
           if (cpu != BridgeSettings.UNPINNED) {
             Affinity.vacate(cpu, allowed);
- Affinity.pin(cpu);
+            Affinity.pin(cpu);
           }
           forward(forwarder, cpu);
           strayBuffers = forwarder.loop.isEmpty() ? buffersInFrames(wire.pool()) : 0;

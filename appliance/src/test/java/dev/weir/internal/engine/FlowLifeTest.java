@@ -101,12 +101,14 @@ class FlowLifeTest {
   }
 
   @ParameterizedTest
- @ValueSource(ints = {6, 17})
- void aMillionSynsOrDatagramsEvictTheirOwnKindAndSpareAnEstablishedFlow(int protocol) {
+  @ValueSource(ints = {6, 17})
+  void aMillionSynsOrDatagramsEvictTheirOwnKindAndSpareAnEstablishedFlow(int protocol) {
     Rig rig = connected(false);
     rig.keepsBytes = false;
     for (int flow = 0; flow < 1_000_000; flow++) {
-      rig.up(tcp(flow & 0xffff, 443, SYN).protocol(protocol).from(0x0b000000 + flow), SECOND + flow * (MS / 8));
+      rig.up(
+          tcp(flow & 0xffff, 443, SYN).protocol(protocol).from(0x0b000000 + flow),
+          SECOND + flow * (MS / 8));
       if (flow % 1000 == 0) {
         rig.sent.clear();
         rig.waitsNs.clear();

@@ -24,7 +24,8 @@ public final class TcpCase implements Case {
     return """
         One iperf3 download of 2 s under %s, with 128 MiB socket buffers and the endpoints' checksum
         offload off. Goodput is what the receiver read after the first 0.7 s. Weir and testpmd use
-        AF_XDP on veths; wirefilter is one process between two taps.
+        AF_XDP on veths; wirefilter is one process between two taps, its fastest form, and then sits
+        behind a `vde_switch` hub on the same CPU.
         """
         .formatted(Download.CONGESTION);
   }
@@ -33,12 +34,19 @@ public final class TcpCase implements Case {
   public List<Row> run(Bench bench) {
     Download weir = new Download();
     Download wirefilter = new Download();
+    Download behindHub = new Download();
     Download testpmd = new Download();
     bench.interleave(
         () -> {
           try (Network network = new Network()) {
             Wirefilter.start(bench, network, DELAY_MS);
             wirefilter.measure(bench, network);
+          }
+        },
+        () -> {
+          try (Network network = new Network()) {
+            Wirefilter.startBehindHub(bench, network, DELAY_MS);
+            behindHub.measure(bench, network);
           }
         },
         () -> {
@@ -59,6 +67,9 @@ public final class TcpCase implements Case {
             .atLeast(5)
             .note(weir.load("Weir"))
             .note(wirefilter.load("wirefilter")),
+        new Row("The same, beside wirefilter as it is usually wired", weir.goodput())
+            .beside("wirefilter and `vde_switch`", behindHub.goodput())
+            .atLeast(5),
         new Row("The same, beside no delay at all", weir.goodput())
             .beside("testpmd `net_af_xdp`", testpmd.goodput())
             .atLeast(0.9)
