@@ -22,11 +22,11 @@ public final class Idle {
   /** Waking takes the kernel this long, so the last stretch before a deadline is spun. */
   static final long WAKE_NS = 150_000;
 
-  /** Also the most by which a stall during a sleep can be underestimated. */
-  static final long LONGEST_SLEEP_NS = 1_000_000;
+  /** Short while there is traffic, since a CPU that has slept longer is slow to wake. */
+  static final long LONGEST_SLEEP_NS = 150_000;
 
   /** After this long without work it sleeps longer, since every wake-up costs CPU time. */
-  private static final long QUIET_NS = 1_000_000_000;
+  private static final long QUIET_NS = 1_500_000_000;
 
   private static final long QUIET_SLEEP_NS = 4_000_000;
 
