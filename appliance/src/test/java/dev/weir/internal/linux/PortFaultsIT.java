@@ -147,7 +147,8 @@ class PortFaultsIT {
     ProcessHandle process = ProcessHandle.of(bridge.job().pid()).orElseThrow();
     Duration before = packetThreadTime(process);
     Job.pause(WATCH);
-    assertThat(packetThreadTime(process).minus(before)).isLessThan(WATCH.multipliedBy(3).dividedBy(5));
+    assertThat(packetThreadTime(process).minus(before))
+        .isLessThan(WATCH.multipliedBy(3).dividedBy(5));
   }
 
   /** Not the whole process's time, which includes the compiler's. */
