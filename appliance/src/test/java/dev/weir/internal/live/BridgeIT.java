@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.BitSet;
+import dev.weir.internal.linux.Affinity;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -104,7 +106,7 @@ class BridgeIT {
   }
 
   @Test
-  void flowDisruptorsFlagsWorkAndOnlyThePacketThreadIsPinned() throws IOException {
+  void flowDisruptorsFlagsWorkAndThePacketThreadHasItsCpuToItself() throws IOException {
     try (Testbed testbed = new Testbed()) {
       testbed.middle(0).ip("address add 192.0.2.1/24 dev client\n");
       String ports = testbed.middle(0).run("ip", "-d", "link");
@@ -124,14 +126,15 @@ class BridgeIT {
               "0");
 
       assertThat(Ping.across(testbed, 3).sequence()).containsExactly(1, 2, 3);
-      String anywhere = cpusOf(Path.of("/proc/self"));
+      BitSet others = Affinity.allowed();
+ others.set(0, others.cardinality() == 1);
       try (Stream<Path> threads = Files.list(Path.of("/proc/" + bridge.job().pid() + "/task"))) {
         for (Path thread : threads.toList()) {
           String name = Files.readString(thread.resolve("comm")).strip();
           if (name.startsWith("weir-") || name.equals("java")) {
-            assertThat(cpusOf(thread))
+            assertThat(Affinity.parseList(cpusOf(thread)))
                 .as(name)
-                .isEqualTo(name.equals("weir-packets") ? "0" : anywhere);
+                .isEqualTo(name.equals("weir-packets") ? Affinity.parseList("0") : others);
           }
         }
       }
