@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.weir.internal.engine.Summary;
+import dev.weir.internal.linux.Affinity;
 import dev.weir.internal.live.testbed.Iperf;
 import dev.weir.internal.live.testbed.Job;
 import dev.weir.internal.live.testbed.Ping;
@@ -19,9 +20,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.BitSet;
-import dev.weir.internal.linux.Affinity;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -127,7 +127,7 @@ class BridgeIT {
 
       assertThat(Ping.across(testbed, 3).sequence()).containsExactly(1, 2, 3);
       BitSet others = Affinity.allowed();
- others.set(0, others.cardinality() == 1);
+      others.set(0, others.cardinality() == 1);
       try (Stream<Path> threads = Files.list(Path.of("/proc/" + bridge.job().pid() + "/task"))) {
         for (Path thread : threads.toList()) {
           String name = Files.readString(thread.resolve("comm")).strip();
