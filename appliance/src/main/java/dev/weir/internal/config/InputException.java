@@ -19,10 +19,15 @@ public final class InputException extends RuntimeException {
    * @param reason the cause, and the fix
    */
   public InputException(String file, int line, String reason) {
-    super(file.isEmpty() ? reason : file + (line > 0 ? ":" + line : "") + ": " + reason);
+    super(tame(file.isEmpty() ? reason : file + (line > 0 ? ":" + line : "") + ": " + reason));
     this.file = file;
     this.line = line;
-    this.reason = reason;
+    this.reason = tame(reason);
+  }
+
+  // A message may quote the user's text, whose control characters must not reach a terminal.
+  private static String tame(String text) {
+    return text.replaceAll("[\\p{Cc}&&[^\\n]]", "?");
   }
 
   /** A mistake with no place. */
