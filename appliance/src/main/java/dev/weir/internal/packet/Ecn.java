@@ -26,8 +26,8 @@ public final class Ecn {
     if (headers.version() == 4 && (before & bits) != bits) {
       // RFC 1624's update, which leaves a wrong checksum as wrong as it was.
       long sum =
-          (~buffer.getShort(at + 10, BIG_ENDIAN) & 0xffff) + (~before & 0xffff) + (before | bits);
-      buffer.putShort(at + 10, Checksum.finish(sum), BIG_ENDIAN);
+          (buffer.getChar(at + 10) ^ 0xffff) + Checksum.of(~before) + Checksum.of(before | bits);
+      buffer.putShort(at + 10, Checksum.field(sum, false));
     }
     return true;
   }

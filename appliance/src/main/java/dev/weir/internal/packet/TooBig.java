@@ -73,12 +73,11 @@ public final class TooBig {
       headers.copy(ip + 24, scratch, ip + 8, 16);
       headers.copy(ip + 8, scratch, ip + 24, 16);
       scratch.putByte(icmp, (byte) 2);
-      pseudoHeader = Checksum.add((long) length - icmp + Protocols.ICMPV6, scratch, ip + 8, 32);
+      pseudoHeader =
+          Checksum.over(scratch, ip + 8, 32) + Checksum.of(length - icmp + Protocols.ICMPV6);
     }
-    scratch.putShort(
-        icmp + 2,
-        Checksum.finish(Checksum.add(pseudoHeader, scratch, icmp, length - icmp)),
-        BIG_ENDIAN);
+    long sum = pseudoHeader + Checksum.over(scratch, icmp, length - icmp);
+    scratch.putShort(icmp + 2, Checksum.field(sum, false));
     pool.write(answer, 0, scratch, 0, length);
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.internal.linux.offload;
 
+import dev.weir.internal.packet.Checksum;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Protocols;
 import java.nio.ByteBuffer;
@@ -58,8 +59,8 @@ public final class OffloadWarmUp {
     slot.putByte(network + (ipv6 ? 6 : 9), (byte) (udp ? Protocols.UDP : Protocols.TCP));
     slot.putByte(transport + 12, (byte) 0x50);
     header.locate(slot, PREFIX, end);
-    long partial = header.pseudoSum(slot) + WordSum.of(end - transport);
-    slot.putShort(header.checksumField(), (short) WordSum.fold(partial));
+    long partial = header.pseudoSum(slot) + Checksum.of(end - transport);
+    slot.putShort(header.checksumField(), (short) Checksum.fold(partial));
 
     slot.putByte(0, (byte) Segmenter.NEEDS_CHECKSUM);
     slot.putShort(Segmenter.CHECKSUM_START, (short) (transport - PREFIX));

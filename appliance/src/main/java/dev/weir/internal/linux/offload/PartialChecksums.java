@@ -1,5 +1,6 @@
 package dev.weir.internal.linux.offload;
 
+import dev.weir.internal.packet.Checksum;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Protocols;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -39,19 +40,19 @@ public final class PartialChecksums {
     return (header.protocol == Protocols.TCP || header.protocol == Protocols.UDP)
         && field + Short.BYTES <= Math.min(end, header.packetEnd)
         && header.packetEnd <= frameEnd
-        && bytes.getChar(field) == WordSum.fold(header.pseudoSum(bytes) + WordSum.of(length));
+        && bytes.getChar(field) == Checksum.fold(header.pseudoSum(bytes) + Checksum.of(length));
   }
 
   private void finish(int frame, UnsafeBuffer bytes, int end) {
     int length = header.packetEnd - header.start;
     int done = Math.min(length, end - header.start);
-    long sum = WordSum.over(bytes, header.start, done);
+    long sum = Checksum.over(bytes, header.start, done);
     for (int segment = pool.next(frame); done < length; segment = pool.next(segment)) {
       int part = Math.min(length - done, pool.segmentLength(segment));
-      int partSum = WordSum.fold(WordSum.over(pool.buffer(segment), pool.offset(segment), part));
-      sum += done % 2 == 0 ? partSum : WordSum.of(partSum);
+      int partSum = Checksum.fold(Checksum.over(pool.buffer(segment), pool.offset(segment), part));
+      sum += done % 2 == 0 ? partSum : Checksum.of(partSum);
       done += part;
     }
-    bytes.putShort(header.checksumField(), WordSum.checksum(sum, header.protocol == Protocols.UDP));
+    bytes.putShort(header.checksumField(), Checksum.field(sum, header.protocol == Protocols.UDP));
   }
 }

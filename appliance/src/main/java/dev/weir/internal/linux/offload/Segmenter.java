@@ -1,5 +1,6 @@
 package dev.weir.internal.linux.offload;
 
+import dev.weir.internal.packet.Checksum;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Protocols;
 import java.nio.ByteOrder;
@@ -133,7 +134,7 @@ public final class Segmenter {
       bytes.putInt(field, (int) crc.getValue(), ByteOrder.LITTLE_ENDIAN);
     } else {
       boolean udp = field - summed == TransportHeader.UDP_CHECKSUM;
-      bytes.putShort(field, WordSum.checksum(WordSum.over(bytes, summed, end - summed), udp));
+      bytes.putShort(field, Checksum.field(Checksum.over(bytes, summed, end - summed), udp));
     }
   }
 
@@ -157,7 +158,7 @@ public final class Segmenter {
     int length = end - header.start;
     pseudoSum =
         partial && length <= 0xffff
-            ? bytes.getChar(header.checksumField()) + (WordSum.of(length) ^ 0xffff)
+            ? bytes.getChar(header.checksumField()) + (Checksum.of(length) ^ 0xffff)
             : header.pseudoSum(bytes);
     return payload <= end && payload >= header.checksumField() + Short.BYTES;
   }
@@ -172,9 +173,7 @@ public final class Segmenter {
     int id = TransportHeader.number(bytes, network + 4);
     bytes.putShort(network + 2, (short) packetBytes, NETWORK);
     bytes.putShort(network + 4, (short) (first ? id : id + 1), NETWORK);
-    bytes.putShort(network + 10, (short) 0);
-    long sum = WordSum.over(bytes, network, layer.start - network);
-    bytes.putShort(network + 10, WordSum.checksum(sum, false));
+    Checksum.sealIpv4(bytes, network, layer.start - network);
   }
 
   private void rewriteTransport(int from, int length) {
@@ -203,9 +202,9 @@ public final class Segmenter {
   private void writeChecksum(TransportHeader layer, long pseudo, int from, int length) {
     int headerBytes = payload - layer.start;
     bytes.putShort(layer.checksumField(), (short) 0);
-    long sum = pseudo + WordSum.of(headerBytes + length);
-    sum += WordSum.over(bytes, layer.start, headerBytes) + WordSum.over(bytes, from, length);
-    bytes.putShort(layer.checksumField(), WordSum.checksum(sum, layer.protocol == Protocols.UDP));
+    long sum = pseudo + Checksum.of(headerBytes + length);
+    sum += Checksum.over(bytes, layer.start, headerBytes) + Checksum.over(bytes, from, length);
+    bytes.putShort(layer.checksumField(), Checksum.field(sum, layer.protocol == Protocols.UDP));
   }
 
   /** A frame of the bytes up to {@code headEnd}, and then {@code length} from {@code from}. */

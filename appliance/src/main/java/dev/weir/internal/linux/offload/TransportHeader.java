@@ -1,5 +1,6 @@
 package dev.weir.internal.linux.offload;
 
+import dev.weir.internal.packet.Checksum;
 import dev.weir.internal.packet.Protocols;
 import java.nio.ByteOrder;
 import org.agrona.DirectBuffer;
@@ -65,8 +66,8 @@ final class TransportHeader {
   /** The sum of the pseudo-header, but for its length. */
   long pseudoSum(DirectBuffer bytes) {
     long addresses =
-        ipv6 ? WordSum.over(bytes, network + 8, 32) : WordSum.over(bytes, network + 12, 8);
-    return addresses + WordSum.of(protocol);
+        ipv6 ? Checksum.over(bytes, network + 8, 32) : Checksum.over(bytes, network + 12, 8);
+    return addresses + Checksum.of(protocol);
   }
 
   private boolean locateInIpv4(DirectBuffer bytes) {
