@@ -2,7 +2,6 @@ package dev.weir.internal.engine;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
-import dev.weir.internal.filter.BpfProgram;
 import dev.weir.internal.filter.Filter;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Headers;
@@ -13,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Picks a flow's profile. It keeps the start of every flow's first frame, so that a reload can
- * match the flow again, and shows each filter that frame with or without VLAN tags and IPv6
- * extension headers, as the filter expects.
+ * match the flow again.
  */
 final class Matcher {
   /** How much of a frame a filter can read. */
@@ -31,8 +29,7 @@ final class Matcher {
 
   private final UnsafeBuffer records;
   private final UnsafeBuffer whole = new UnsafeBuffer(new byte[FramePool.HEAD_BYTES]);
-  private final UnsafeBuffer view = new UnsafeBuffer(new byte[FramePool.HEAD_BYTES]);
-  private final int[] scratch = new int[BpfProgram.SCRATCH_WORDS];
+  private final FilterView view = new FilterView();
 
   /** Room for this many flows. */
   Matcher(int flows) {
@@ -54,9 +51,12 @@ final class Matcher {
     } else {
       // The ports matter more than a chain of tags or extension headers too long to keep.
       headers.copy(0, whole, 0, headers.available());
-      cut = strip(whole, 0, headers.available(), network, extensions, headers.protocol(), true);
+      int tags = network - Protocols.ETHERNET_HEADER;
+      view.of(whole, 0, headers.available(), length)
+          .layout(network, extensions, headers.protocol());
+      cut = tags + extensions;
       kept = Math.min(headers.available() - cut, KEPT_BYTES);
-      records.putBytes(at, view, 0, kept);
+      records.putBytes(at, view.without(tags, extensions), 0, kept);
       network = Protocols.ETHERNET_HEADER;
       extensions = 0;
     }
@@ -84,38 +84,12 @@ final class Matcher {
 
   private boolean accepts(Filter filter, int at) {
     int length = records.getInt(at + LENGTH, BIG_ENDIAN) >>> 8;
-    int kept = records.getByte(at + KEPT);
-    int network = records.getByte(at + NETWORK);
-    int extensions = filter.seesExtensions() ? 0 : records.getByte(at + EXTENSIONS);
-    boolean untag = network > Protocols.ETHERNET_HEADER && !filter.seesTags();
-    if (!untag && extensions == 0) {
-      return filter.program().accepts(records, at, kept, length, scratch);
-    }
-    int cut = strip(records, at, kept, network, extensions, records.getByte(at + PROTOCOL), untag);
-    return filter.program().accepts(view, 0, kept - cut, length - cut, scratch);
-  }
-
-  /** Copies a frame into the view without its extension headers or tags; returns the bytes cut. */
-  private int strip(
-      UnsafeBuffer from,
-      int at,
-      int kept,
-      int network,
-      int extensions,
-      int protocol,
-      boolean untag) {
-    int tags = untag ? network - Protocols.ETHERNET_HEADER : 0;
-    int type = Protocols.ETHERTYPE_OFFSET;
-    view.putBytes(0, from, at, type);
-    view.putBytes(type, from, at + type + tags, kept - type - tags);
-    if (extensions > 0) {
-      int ip = network - tags;
-      int transport = network + Protocols.IPV6_HEADER + extensions;
-      view.putBytes(ip + Protocols.IPV6_HEADER, from, at + transport, kept - transport);
-      view.putShort(ip + 4, (short) (view.getShort(ip + 4, BIG_ENDIAN) - extensions), BIG_ENDIAN);
-      view.putByte(ip + 6, (byte) protocol);
-    }
-    return tags + extensions;
+    return view.of(records, at, records.getByte(at + KEPT), length)
+        .layout(
+            records.getByte(at + NETWORK),
+            records.getByte(at + EXTENSIONS),
+            records.getByte(at + PROTOCOL))
+        .matches(filter);
   }
 
   private static int kindOf(Headers headers) {

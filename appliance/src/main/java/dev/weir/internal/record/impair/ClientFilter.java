@@ -1,6 +1,6 @@
 package dev.weir.internal.record.impair;
 
-import dev.weir.internal.filter.BpfProgram;
+import dev.weir.internal.engine.FilterView;
 import dev.weir.internal.filter.Filter;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Headers;
@@ -14,13 +14,12 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** Decides by {@code --client} which side each frame of a capture came from. */
 final class ClientFilter {
   private static final int MOST_DATAGRAMS = 4096;
-  private static final int NEXT_HEADER = 6;
 
   private final FramePool pool;
   private final Filter filter;
   private final Headers headers = new Headers();
-  private final UnsafeBuffer view = new UnsafeBuffer(new byte[FramePool.HEAD_BYTES]);
-  private final int[] scratch = new int[BpfProgram.SCRATCH_WORDS];
+  private final UnsafeBuffer head = new UnsafeBuffer(new byte[FramePool.HEAD_BYTES]);
+  private final FilterView view = new FilterView();
   private final long[] frames = new long[2];
 
   // Only a datagram's first fragment has the ports that the filter may ask for.
@@ -46,23 +45,18 @@ final class ClientFilter {
     return frames[side];
   }
 
-  // As in a profile's match, tags and extension headers are hidden unless the filter names them.
   private boolean accepts(int frame, boolean parsed) {
     int length = pool.length(frame);
-    int head = Math.min(length, FramePool.HEAD_BYTES);
-    int tags =
-        parsed && !filter.seesTags() ? headers.networkOffset() - Protocols.ETHERNET_HEADER : 0;
-    pool.read(frame, tags, view, 0, head - tags);
-    pool.read(frame, 0, view, 0, Math.min(head, Protocols.ETHERTYPE_OFFSET));
-    int cut = tags;
-    if (parsed && headers.version() == 6 && !filter.seesExtensions()) {
-      int ip = headers.networkOffset() - tags;
-      int transport = headers.transportOffset();
-      pool.read(frame, transport, view, ip + Protocols.IPV6_HEADER, head - transport);
-      view.putByte(ip + NEXT_HEADER, (byte) headers.protocol());
-      cut = transport - ip - Protocols.IPV6_HEADER;
+    int kept = Math.min(length, FramePool.HEAD_BYTES);
+    pool.read(frame, 0, head, 0, kept);
+    view.of(head, 0, kept, length);
+    if (parsed) {
+      int network = headers.networkOffset();
+      int extensions =
+          headers.version() == 6 ? headers.transportOffset() - network - Protocols.IPV6_HEADER : 0;
+      view.layout(network, extensions, headers.protocol());
     }
-    return filter.program().accepts(view, 0, head - cut, length - cut, scratch);
+    return view.matches(filter);
   }
 
   private int sideOfFragment(int matched) {
