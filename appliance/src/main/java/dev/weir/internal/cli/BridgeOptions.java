@@ -4,7 +4,6 @@ import dev.weir.internal.config.Conditions;
 import dev.weir.internal.config.InputException;
 import dev.weir.internal.config.Node;
 import dev.weir.internal.config.Units;
-import dev.weir.internal.engine.Capacities;
 import dev.weir.internal.engine.Change;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.linux.Io;
@@ -19,6 +18,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How a bridge runs, for {@code bridge} and {@code lab} alike. */
@@ -46,17 +46,7 @@ final class BridgeOptions {
       description = "spin (bridge's default), or backoff (lab's), which sleeps when it can.")
   private Idle.@Nullable Mode idle;
 
-  @Option(
-      names = "--memory",
-      paramLabel = "SIZE",
-      description = "Buffers for frames (default: 256MiB).")
-  private String memory = "256MiB";
-
-  @Option(
-      names = "--max-flows",
-      paramLabel = "N",
-      description = "Flows tracked at once (default: 65536).")
-  private int maxFlows = Capacities.DEFAULT_MAX_FLOWS;
+  @Mixin private CapacityOptions capacity = new CapacityOptions();
 
   @Option(
       names = "--late-limit",
@@ -85,10 +75,7 @@ final class BridgeOptions {
 
   /** The ports' options, checked. */
   WireOptions wire(String client, String server, boolean force, PrintWriter err) {
-    long bytes = Node.ofFlag("--memory", memory).as(Units::bytes);
-    if (bytes < 1 || bytes > MOST_MEMORY) {
-      throw new InputException("--memory", 0, "give a size up to 64GiB, such as 256MiB");
-    }
+    long bytes = capacity.memoryBytes(1, MOST_MEMORY);
     if (!eal.isEmpty() && io != Io.DPDK) {
       throw new InputException("--eal", 0, "it is for DPDK alone; add --io dpdk, or remove it");
     }
@@ -98,15 +85,12 @@ final class BridgeOptions {
   /** The settings, checked. */
   BridgeSettings settings(
       WireOptions wire, boolean lab, ConditionsOptions conditions, PrintWriter err) {
-    if (maxFlows < 1 || maxFlows > Capacities.MOST_FLOWS) {
-      throw new InputException("--max-flows", 0, "give 1 to " + Capacities.MOST_FLOWS);
-    }
     if (cpu != null && cpu < 0) {
       throw new InputException("--cpu", 0, "CPUs are numbered from 0");
     }
     return new BridgeSettings(
         wire,
-        maxFlows,
+        capacity.maxFlows(),
         cpu != null ? cpu : lab ? BridgeSettings.UNPINNED : BridgeSettings.ANY_CPU,
         idle != null ? idle : lab ? Idle.Mode.BACKOFF : Idle.Mode.SPIN,
         Node.ofFlag("--late-limit", lateLimit).as(Units::timeNs),

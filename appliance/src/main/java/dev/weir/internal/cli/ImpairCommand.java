@@ -3,7 +3,6 @@ package dev.weir.internal.cli;
 import dev.weir.internal.config.InputException;
 import dev.weir.internal.config.Json;
 import dev.weir.internal.config.Node;
-import dev.weir.internal.config.Units;
 import dev.weir.internal.engine.Capacities;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.filter.Filter;
@@ -60,18 +59,7 @@ final class ImpairCommand implements Runnable {
               + " whoever opened the flow).")
   private @Nullable String client;
 
-  @Option(
-      names = "--memory",
-      paramLabel = "SIZE",
-      description = "Buffers for held frames, 2KiB each (default: 256MiB).")
-  private String memory = "256MiB";
-
-  @Option(
-      names = "--max-flows",
-      paramLabel = "N",
-      description = "Flows tracked at once (default: 65536).")
-  private int maxFlows = Capacities.DEFAULT_MAX_FLOWS;
-
+  @Mixin private CapacityOptions capacity;
   @Mixin private RecordOptions record;
 
   @Option(names = "--json", description = "Print the summary as JSON.")
@@ -103,15 +91,8 @@ final class ImpairCommand implements Runnable {
   }
 
   private Capacities capacities() {
-    long bytes = Node.ofFlag("--memory", memory).as(Units::bytes);
-    if (bytes < LEAST_MEMORY || bytes > MOST_MEMORY) {
-      throw new InputException("--memory", 0, "give a size from 64KiB to 32GiB, such as 256MiB");
-    }
-    try {
-      return new Capacities(maxFlows, (int) (bytes / PoolLayout.STRIDE));
-    } catch (IllegalArgumentException mistake) {
-      throw new InputException(String.valueOf(mistake.getMessage()));
-    }
+    long bytes = capacity.memoryBytes(LEAST_MEMORY, MOST_MEMORY);
+    return new Capacities(capacity.maxFlows(), (int) (bytes / PoolLayout.STRIDE));
   }
 
   private @Nullable Filter client() {
