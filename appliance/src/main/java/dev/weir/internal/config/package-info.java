@@ -1,4 +1,7 @@
-/** Readers that turn what users write into profiles, and say where a mistake is. */
+/**
+ * Readers that turn what users write into profiles, and say where a mistake is; and the units,
+ * words and columns in which every command answers.
+ */
 @NullMarked
 package dev.weir.internal.config;
 

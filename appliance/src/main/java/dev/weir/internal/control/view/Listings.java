@@ -1,5 +1,6 @@
 package dev.weir.internal.control.view;
 
+import dev.weir.internal.config.Columns;
 import dev.weir.internal.config.Units;
 import dev.weir.internal.config.Words;
 import dev.weir.internal.control.protocol.FlowList;

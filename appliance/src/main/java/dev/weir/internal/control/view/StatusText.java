@@ -2,6 +2,7 @@ package dev.weir.internal.control.view;
 
 import static dev.weir.internal.control.view.Figures.count;
 
+import dev.weir.internal.config.Columns;
 import dev.weir.internal.config.Units;
 import dev.weir.internal.config.Words;
 import dev.weir.internal.control.protocol.History;

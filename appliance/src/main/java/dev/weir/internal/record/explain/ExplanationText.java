@@ -2,6 +2,7 @@ package dev.weir.internal.record.explain;
 
 import static dev.weir.internal.record.FateWords.milliseconds;
 
+import dev.weir.internal.config.Columns;
 import dev.weir.internal.config.Units;
 import dev.weir.internal.config.Words;
 import dev.weir.internal.record.FateWords;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation for people. */
@@ -121,24 +121,9 @@ public final class ExplanationText {
     if (items.isEmpty()) {
       return;
     }
-    List<List<String>> rows =
-        Stream.concat(Stream.<List<?>>of(titles), items.stream().map(cells))
-            .map(row -> row.stream().map(cell -> Words.printable(cell.toString())).toList())
-            .toList();
-    int[] widths = new int[titles.size()];
-    for (List<String> row : rows) {
-      for (int column = 0; column < widths.length; column++) {
-        widths[column] = Math.max(widths[column], row.get(column).length());
-      }
-    }
-    for (List<String> row : rows) {
-      StringBuilder line = new StringBuilder();
-      for (int column = 0; column < widths.length; column++) {
-        line.append(row.get(column))
-            .append(" ".repeat(widths[column] - row.get(column).length() + 2));
-      }
-      lines.add(line.toString().stripTrailing());
-    }
+    Columns table = new Columns(titles.toArray(String[]::new));
+    items.forEach(item -> table.add(cells.apply(item).toArray()));
+    lines.addAll(table.lines());
     lines.add("");
   }
 

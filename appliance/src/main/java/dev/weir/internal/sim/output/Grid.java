@@ -4,10 +4,10 @@ import static dev.weir.internal.sim.topology.SimLimits.grouped;
 
 import dev.weir.api.Result;
 import dev.weir.api.Result.Latency;
+import dev.weir.internal.config.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A table that can be written for a terminal or as Markdown. Without rows it is nothing at all. */
 final class Grid {
@@ -54,19 +54,9 @@ final class Grid {
 
   /** The rows lined up and indented. */
   String text() {
-    int[] widths =
-        IntStream.range(0, rows.get(0).size())
-            .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))
-            .toArray();
-    StringBuilder text = new StringBuilder();
-    for (List<String> row : rows) {
-      String line =
-          IntStream.range(0, widths.length)
-              .mapToObj(at -> row.get(at) + " ".repeat(widths[at] - row.get(at).length()))
-              .collect(Collectors.joining("  ", "  ", ""));
-      text.append(line.stripTrailing()).append('\n');
-    }
-    return rows.size() == 1 ? "" : text.toString();
+    Columns columns = new Columns(rows.get(0).toArray(String[]::new));
+    rows.stream().skip(1).forEach(row -> columns.add(row.toArray()));
+    return columns.lines().stream().map(line -> "  " + line + "\n").collect(Collectors.joining());
   }
 
   /** The table, after an empty line. */

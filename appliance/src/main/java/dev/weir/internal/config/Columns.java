@@ -1,27 +1,26 @@
-package dev.weir.internal.control.view;
+package dev.weir.internal.config;
 
-import dev.weir.internal.config.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** Rows of cells, lined up under their headings. */
-final class Columns {
+public final class Columns {
   private final List<Boolean> rightAligned;
   private final List<List<String>> rows = new ArrayList<>();
 
   /** A heading that starts with {@code >} is that of a column of figures, set to the right. */
-  Columns(String... headings) {
+  public Columns(String... headings) {
     rightAligned = Arrays.stream(headings).map(heading -> heading.startsWith(">")).toList();
     rows.add(Arrays.stream(headings).map(heading -> heading.replaceFirst("^>", "")).toList());
   }
 
-  void add(Object... cells) {
+  public void add(Object... cells) {
     rows.add(Arrays.stream(cells).map(cell -> Words.printable(String.valueOf(cell))).toList());
   }
 
   /** The headings and the rows; nothing at all without a row. */
-  List<String> lines() {
+  public List<String> lines() {
     int[] widths = new int[rightAligned.size()];
     for (List<String> row : rows) {
       Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
