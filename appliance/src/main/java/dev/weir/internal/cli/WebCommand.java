@@ -3,6 +3,7 @@ package dev.weir.internal.cli;
 import dev.weir.internal.control.ControlClient;
 import dev.weir.internal.linux.Affinity;
 import dev.weir.internal.linux.Libpcap;
+import dev.weir.internal.linux.service.Notifier;
 import dev.weir.internal.live.Signals;
 import dev.weir.internal.web.Listen;
 import dev.weir.internal.web.Token;
@@ -69,6 +70,7 @@ final class WebCommand implements Callable<Integer> {
       String guarded = server.isExposed() ? "everything needs" : "changes and downloads need";
       log.println("weir: ready: " + server.url() + " (" + guarded + " the token in " + file + ")");
       log.flush();
+      new Notifier(System.getenv()).ready();
       stop.await();
     }
     return 0;

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What can be shown of the units without booting systemd; packaging/checks/deb does the rest. */
 class ServiceIT {
@@ -86,6 +88,50 @@ class ServiceIT {
   }
 
   @Test
+  void theDashboardTellsWhenItListens() {
+    try (Testbed testbed = new Testbed()) {
+      Path notify = testbed.file("notify");
+      try (Job manager = new Job(new ProcessBuilder("socat", "-u", "UNIX-RECV:" + notify, "-"))) {
+        Job.until(() -> Files.exists(notify), manager::err);
+        List<String> command = Weir.command("web", "--token-file=" + testbed.file("token"));
+        command.add("--socket=" + testbed.file("control.sock"));
+        ProcessBuilder service = testbed.client().namespace().command(command);
+        service.environment().put("NOTIFY_SOCKET", notify.toString());
+        try (Job web = new Job(service)) {
+          Job.until(() -> manager.out().equals("READY=1"), web::err);
+          assertThat(testbed.client().namespace().listensOn(8347)).isTrue();
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          2 | SERVER_PORT=            | :4: SERVER_PORT is not set
+          2 | CLIENT_PORT=eth1 # lan  | :4: CLIENT_PORT is 'eth1 # lan'; put the comment on a line
+          2 | FAIL_OPEN=true          | :4: FAIL_OPEN is 'true'; write yes or no
+          7 | CONDITION=--preset lte  | :4: 'CONDITION' is not a setting
+          7 | export OPTIONS=--cpu 3  | :4: 'export OPTIONS' is not a setting
+          """)
+  void aMistakeInTheSettingsGetsOneLine(int status, String line, String told, @TempDir Path folder)
+      throws IOException {
+    List<String> settings = List.of("#OPTION=none", "CLIENT_PORT=a", "SERVER_PORT=b", line);
+    Path file = Files.write(folder.resolve("weir.conf"), settings);
+    List<String> command = new ArrayList<>(List.of("env"));
+    command.addAll(settings);
+    command.addAll(List.of(SYSTEMD + "/check-settings", file.toString(), "sh", "-c", "exit 7"));
+
+    Job.Result result = run(command.toArray(String[]::new));
+
+    assertThat(result.err()).contains(file + told).hasLineCount(1);
+    assertThat(result.status()).isEqualTo(status);
+  }
+
+  @Test
   void aRecordedRunIsKeptThroughOneRestart(@TempDir Path state) throws IOException {
     for (String name : List.of("first", "second")) {
       Files.createDirectories(state.resolve("run").resolve(name));
@@ -103,8 +149,7 @@ class ServiceIT {
       failOpen(testbed, "yes", "join").succeeded();
       failOpen(testbed, "yes", "join").succeeded();
       Job.until(() -> Ping.across(testbed, 3).sequence().size() == 3, () -> "pings to cross");
-      assertThat(failOpen(testbed, "maybe", "part").err()).contains("write yes or no");
-      failOpen(testbed, "no", "part").succeeded();
+      failOpen(testbed, "maybe", "part").succeeded();
       assertThat(bridges(testbed)).isEmpty();
     }
   }
