@@ -63,8 +63,13 @@ weir_install_packages() {
 
 # Runs Maven on the checkout $1, with the JDK that Weir will run on.
 weir_maven() {
+  local options=-Djansi.noreset=true
   weir_find_java javac || return 1
+  # Java takes the home folder from the user's account and not from HOME. CI's users often have none.
+  if [[ -n ${HOME:-} && ! -w $(getent passwd "$EUID" | cut -d: -f6) ]]; then
+    options+=" -Duser.home=$HOME"
+  fi
   # shellcheck disable=SC2154 # set by weir_find_java
-  (cd "$1" && JAVA_HOME=$weir_java_home MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" \
+  (cd "$1" && JAVA_HOME=$weir_java_home MAVEN_OPTS="$options ${MAVEN_OPTS:-}" \
     mvn --batch-mode --no-transfer-progress "${@:2}")
 }

@@ -66,6 +66,20 @@ class PackagesIT {
   }
 
   @Test
+  void aUserWhoseAccountHasNoHomeBuildsUnderTheOneInTheEnvironment() throws Exception {
+    require(System.getProperty("user.name").equals("root"), "this test needs root");
+    String output =
+        shell(
+            """
+            cp -r "$root/bin/lib" .
+            chown -R 65534 .
+            setpriv --reuid=65534 --regid=65534 --clear-groups env -i HOME="$PWD" PATH=/usr/bin:/bin \\
+              bash -c 'source lib/jvm.sh; source lib/setup.sh; weir_maven . --offline validate' || :
+            """);
+    assertThat(folder.resolve(".m2/repository")).as(output).isDirectory();
+  }
+
+  @Test
   void theDebHasEveryUnitKeepsItsSettingsAndDoesNotNeedDpdk() throws Exception {
     shell("dpkg-deb --raw-extract \"$root\"/packaging/target/weir_*.deb deb");
     try (Stream<Path> files = Files.list(ROOT.resolve("systemd"))) {
@@ -82,6 +96,7 @@ class PackagesIT {
     assertThat(shell("ldd deb/usr/lib/weir/native/libweir.so")).doesNotContain("librte");
     assertThat(shell("ls deb/usr/lib/weir/native/jni/*")).contains("libjffi");
     assertThat(folder.resolve("deb/usr/lib/weir/libexec/fail-open")).isExecutable();
+    assertThat(folder.resolve("deb/usr/lib/weir/libexec/check-settings")).isExecutable();
     assertThat(shell("deb/usr/bin/weir --version")).matches("weir [0-9.]+.*\n");
   }
 
