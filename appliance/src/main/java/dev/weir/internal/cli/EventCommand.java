@@ -88,12 +88,16 @@ final class EventCommand extends ChangeCommand {
 
   @Override
   void run() {
+    change(new Request.Event(event(), expectedRevision, note), "Fired");
+  }
+
+  /** What the options describe, with its files read. */
+  OneOff event() {
     Map<String, String> flags = flags();
     if (yaml == null && flags.isEmpty()) {
       throw new InputException("say what is to happen, such as: weir event --blackout 3s");
     }
-    OneOff event = new OneOff(profile, hop, yaml, flags, Map.of()).loaded();
-    change(new Request.Event(event, expectedRevision, note), "Fired");
+    return new OneOff(profile, hop, yaml, flags, Map.of()).loaded();
   }
 
   private Map<String, String> flags() {

@@ -72,7 +72,7 @@ public final class Main implements Callable<Integer> {
     return commandLine(COMMANDS);
   }
 
-  private static CommandLine commandLine(List<String> commands) {
+  static CommandLine commandLine(List<String> commands) {
     CommandLine weir = new CommandLine(new Main());
     for (String name : commands) {
       String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Command";
