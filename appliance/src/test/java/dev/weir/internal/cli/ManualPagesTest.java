@@ -24,7 +24,7 @@ class ManualPagesTest {
   private static final Path ROOT = Path.of(System.getProperty("weir.root"));
   private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```(\\w*)\\n(.*?)^ *```");
   private static final Pattern COMMAND =
-      Pattern.compile("(?m)^[ $]*(?:sudo )?(?:bin/)?weir ((?:'[^']*'|[^'#>|&\\n])+)");
+      Pattern.compile("(?m)^[ $]*(?:sudo )?(?:bin/)?weir (?!-)((?:'[^']*'|[^'#>|&\\n])+)");
   private static final Pattern WORD = Pattern.compile("'[^']*'|\\S+");
   private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
