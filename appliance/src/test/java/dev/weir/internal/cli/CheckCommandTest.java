@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.internal.config.Json;
 import dev.weir.internal.config.Presets;
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.record.Cli;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -26,14 +26,8 @@ class CheckCommandTest {
   }
 
   private static Result weir(String... arguments) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.commandLine()
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(arguments);
-    return new Result(status, out.toString(), err.toString());
+    Job.Result result = Cli.run((Object[]) arguments);
+    return new Result(result.status(), result.out(), result.err());
   }
 
   @Test

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.internal.config.Json;
+import dev.weir.internal.live.testbed.Job;
+import dev.weir.internal.record.Cli;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,8 +26,6 @@ class SimCommandTest {
 
   @TempDir private Path folder;
 
-  private record Outcome(int status, String out, String err) {}
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -44,7 +42,7 @@ class SimCommandTest {
       throws IOException {
     String yaml = PAIR + "expect: [{" + keys + "}]";
 
-    Outcome outcome = sim(yaml, "--trials", "3");
+    Job.Result outcome = sim(yaml, "--trials", "3");
 
     assertThat(outcome.status()).isEqualTo(status);
     assertThat(outcome.out()).endsWith("Expectations: " + out + "\n");
@@ -55,7 +53,7 @@ class SimCommandTest {
 
   @Test
   void aBoundOnLatencyFailsWhenNothingArrives() throws IOException {
-    Outcome outcome = sim(PAIR + "defaults: {loss: 100%}\nexpect: [{p50: {max: 1s}}]");
+    Job.Result outcome = sim(PAIR + "defaults: {loss: 100%}\nexpect: [{p50: {max: 1s}}]");
 
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.err()).contains("nothing arrived");
@@ -83,7 +81,7 @@ class SimCommandTest {
 
   @Test
   void flagsPickACaseAndATrial() throws IOException {
-    Outcome outcome = sim(PAIR + "cases: [{name: x}, {name: y}]", "--case", "y", "--trial", "9");
+    Job.Result outcome = sim(PAIR + "cases: [{name: x}, {name: y}]", "--case", "y", "--trial", "9");
 
     assertThat(outcome.out())
         .startsWith("net / y: 2 nodes, 1 link, shortest path, trial 9, seed 1");
@@ -92,7 +90,8 @@ class SimCommandTest {
 
   @Test
   void markdownKeepsAUsersTextAsText() throws IOException {
-    Outcome outcome = sim("name: a|b\ndescription: '<img src=x> *[l](u)*'\n" + PAIR, "--markdown");
+    Job.Result outcome =
+        sim("name: a|b\ndescription: '<img src=x> *[l](u)*'\n" + PAIR, "--markdown");
 
     assertThat(outcome.out())
         .contains("| a\\|b |", "\\<img src=x\\> \\*\\[l\\](u)\\*", "v0[\"a\"] --- v1[\"b\"]");
@@ -107,7 +106,7 @@ class SimCommandTest {
     "missing.yaml, missing.yaml"
   })
   void badUsageIsOneLineAndNoOutput(String arguments, String words) throws IOException {
-    Outcome outcome = sim(PAIR, arguments.split(" "));
+    Job.Result outcome = sim(PAIR, arguments.split(" "));
 
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.out()).isEmpty();
@@ -116,23 +115,16 @@ class SimCommandTest {
 
   @Test
   void aRunawayIsOneLocatedLine() throws IOException {
-    Outcome outcome = sim(PAIR.replace("to: b", "to: b, count: 100") + "limits: {steps: 50}");
+    Job.Result outcome = sim(PAIR.replace("to: b", "to: b, count: 100") + "limits: {steps: 50}");
 
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).hasLineCount(1).contains("net.yaml:1: node 'a' at 0ms", "runaway");
   }
 
-  private Outcome sim(String yaml, String... more) throws IOException {
+  private Job.Result sim(String yaml, String... more) throws IOException {
     Path file = Files.writeString(folder.resolve("net.yaml"), yaml);
     List<String> arguments = new ArrayList<>(List.of("sim", file.toString()));
     arguments.addAll(List.of(more));
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.commandLine()
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(arguments.toArray(String[]::new));
-    return new Outcome(status, out.toString(), err.toString());
+    return Cli.run(arguments.toArray());
   }
 }

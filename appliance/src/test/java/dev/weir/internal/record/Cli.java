@@ -9,10 +9,10 @@ import java.io.StringWriter;
 import java.util.stream.Stream;
 
 /** Runs Weir's commands in this process, which is much quicker than starting one for each. */
-final class Cli {
+public final class Cli {
   private Cli() {}
 
-  static Job.Result run(Object... arguments) {
+  public static Job.Result run(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
