@@ -30,6 +30,11 @@ public final class MemoryDriver implements Egress, AutoCloseable {
   private static final long BURST_NS = 100L * BURST;
   private static final int TIMERS_PER_BURST = 4 * BURST;
 
+  // The DPDK driver's buffers, since the peer of these measurements is DPDK.
+  private static final int MBUF_STRIDE = 2368;
+  private static final int MBUF_DATA = 320;
+  private static final int MBUF_BYTES = 2048;
+
   private final FramePool pool;
   private final Engine engine;
   private final SplittableRandom random = new SplittableRandom(1);
@@ -42,7 +47,8 @@ public final class MemoryDriver implements Egress, AutoCloseable {
 
   /** An engine under a profile's text. */
   public MemoryDriver(String profile, int maxFlows, long memoryBytes) {
-    PoolLayout layout = PoolLayout.ofMemory(memoryBytes);
+    PoolLayout layout =
+        new PoolLayout((int) (memoryBytes / MBUF_STRIDE), MBUF_STRIDE, MBUF_DATA, MBUF_BYTES, 0);
     long address = Native.shim().map(layout.bytes());
     if (address < 0) {
       throw new IllegalStateException("cannot map the pool: " + Native.describe(address));

@@ -1,12 +1,12 @@
 package dev.weir.benchmarks;
 
-import static java.nio.ByteOrder.BIG_ENDIAN;
-
 import dev.weir.internal.packet.FramePool;
-import org.agrona.concurrent.UnsafeBuffer;
+import java.nio.ByteOrder;
+import org.agrona.UnsafeApi;
 
 /** Writes the 64-byte UDP frame of a numbered flow, as a NIC would into a buffer. */
 public final class UdpFrames {
+  private static final boolean SWAPS = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
   private static final int FIRST_CLIENT = 0x0A00_0000;
   private static final int SERVER = 0xC612_0001;
   private static final int SERVER_PORT = 9000;
@@ -28,18 +28,18 @@ public final class UdpFrames {
     long checksum = ~(sum + (sum >>> 16)) & 0xffff;
     long clientPort = 1024 + (flow & 0x7fff);
 
-    UnsafeBuffer bytes = pool.buffer(frame);
-    int at = pool.offset(frame);
-    bytes.putLong(at, 0x0200_0000_0002_0200L, BIG_ENDIAN);
-    bytes.putLong(at + 8, 0x0000_0001_0800_4500L, BIG_ENDIAN);
-    bytes.putLong(at + 16, (long) IP_BYTES << 48 | 0x4000_4011L, BIG_ENDIAN);
-    bytes.putLong(at + 24, checksum << 48 | (long) client << 16 | SERVER >>> 16, BIG_ENDIAN);
-    bytes.putLong(
-        at + 32,
-        (long) SERVER << 48 | clientPort << 32 | SERVER_PORT << 16 | (IP_BYTES - 20),
-        BIG_ENDIAN);
+    long at = pool.dataAddress(frame);
+    put(at, 0x0200_0000_0002_0200L);
+    put(at + 8, 0x0000_0001_0800_4500L);
+    put(at + 16, (long) IP_BYTES << 48 | 0x4000_4011L);
+    put(at + 24, checksum << 48 | (long) client << 16 | SERVER >>> 16);
+    put(at + 32, (long) SERVER << 48 | clientPort << 32 | SERVER_PORT << 16 | (IP_BYTES - 20));
     // No UDP checksum (RFC 768); the payload is whatever the buffer held.
-    bytes.putLong(at + 40, 0);
+    put(at + 40, 0);
     return frame;
+  }
+
+  private static void put(long address, long word) {
+    UnsafeApi.putLong(address, SWAPS ? Long.reverseBytes(word) : word);
   }
 }

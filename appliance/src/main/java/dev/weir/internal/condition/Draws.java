@@ -47,7 +47,17 @@ public final class Draws {
 
   /** Whether a draw falls within a chance. Anything from 1 up always does; from 0 down, never. */
   public static boolean hits(long draw, double chance) {
-    return draw >>> (Long.SIZE - BITS) < (long) (chance * (1L << BITS));
+    return isUnder(draw, threshold(chance));
+  }
+
+  /** A chance in the form that {@link #isUnder} takes. */
+  public static long threshold(double chance) {
+    return (long) (chance * (1L << BITS));
+  }
+
+  /** As {@link #hits}, for a chance that is used often. */
+  public static boolean isUnder(long draw, long threshold) {
+    return draw >>> (Long.SIZE - BITS) < threshold;
   }
 
   /** A draw as a fraction from 0 up to 1. */

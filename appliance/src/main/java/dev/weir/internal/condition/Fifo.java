@@ -3,14 +3,14 @@ package dev.weir.internal.condition;
 import static dev.weir.internal.packet.FramePool.NONE;
 
 /** Frames in order, chained through their own records so that it needs no storage. */
-public final class Fifo {
+public class Fifo {
   private int head = NONE;
   private int tail;
   private int frames;
   private long bytes;
 
   /** Adds a frame at the tail. */
-  public void add(int frame, QueuedFrames store) {
+  public final void add(int frame, QueuedFrames store) {
     if (head == NONE) {
       head = frame;
     } else {
@@ -22,7 +22,7 @@ public final class Fifo {
   }
 
   /** Takes the frame at the head, if there is one. */
-  public int poll(QueuedFrames store) {
+  public final int poll(QueuedFrames store) {
     int frame = head;
     if (frame != NONE) {
       head = frame == tail ? NONE : store.next(frame);
@@ -33,19 +33,32 @@ public final class Fifo {
   }
 
   /** The frame at the head, if there is one. */
-  public int peek() {
+  public final int peek() {
     return head;
   }
 
-  public boolean isEmpty() {
+  /** The frame at the tail; there must be one. */
+  public final int last() {
+    return tail;
+  }
+
+  /** Takes over a chain that was kept elsewhere. */
+  public final void restoreQueue(int first, int last, int frameCount, long byteCount) {
+    head = first;
+    tail = last;
+    frames = frameCount;
+    bytes = byteCount;
+  }
+
+  public final boolean isEmpty() {
     return head == NONE;
   }
 
-  public int frames() {
+  public final int frames() {
     return frames;
   }
 
-  public long bytes() {
+  public final long bytes() {
     return bytes;
   }
 }

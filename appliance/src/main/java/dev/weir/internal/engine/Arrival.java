@@ -1,14 +1,21 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.packet.FlowKey;
+import dev.weir.internal.packet.Glance;
 import dev.weir.internal.packet.Headers;
 
-/** One frame of a batch, parsed and keyed, on its way to its flow. Reused. */
-final class Arrival extends FlowKey {
+/** One frame of a batch, keyed, on its way to its flow. Reused. */
+final class Arrival extends Glance {
   final Headers headers = new Headers();
   int frame;
   int side;
-  int tcpFlags;
   int hash;
+
+  /** The id of a flow with the same hash, when the batch was read; or ABSENT. */
+  int likelyFlow;
+
+  /** Whether it has a key. */
+  boolean keyed;
+
+  /** Whether its headers have been read; a frame of a settled flow does without. */
   boolean parsed;
 }

@@ -88,21 +88,23 @@ public final class Engine {
    * @param side the side it arrived on, or {@link #EITHER_SIDE}
    */
   public void accept(int frame, int side, long arrivalNs) {
+    ledger.clamped += arrivalNs < links.nowNs() ? 1 : 0;
     reach(arrivalNs);
-    intake.read(0, frame, side, links.nowNs());
-    intake.admit(0, links.nowNs());
+    intake.read(frame, side, links.nowNs());
+    intake.admit(0, 1, links.nowNs());
   }
 
   /**
    * Accepts the first {@code count} frames of an array from a known side, as one by one but faster.
    */
   public void accept(int[] frames, int count, int side, long arrivalNs) {
+    ledger.clamped += arrivalNs < links.nowNs() ? count : 0;
     for (int from = 0; from < count; from += Intake.BATCH) {
       int size = Math.min(Intake.BATCH, count - from);
       intake.read(frames, from, size, side);
-      for (int index = 0; index < size; index++) {
+      for (int index = 0; index < size; ) {
         reach(arrivalNs);
-        intake.admit(index, links.nowNs());
+        index = intake.admit(index, size, links.nowNs());
       }
     }
   }
@@ -166,6 +168,7 @@ public final class Engine {
     for (int left = budget; left > 0 && id < flows.capacity() && !into.isFull(); left--) {
       Flow flow = flows.byId(id++);
       if (flow.listed) {
+        transit.express.recall(flow);
         into.add(flow);
       }
     }
@@ -177,15 +180,17 @@ public final class Engine {
     return ledger;
   }
 
+  /** How many directions of flows take the express, for tests that check that some do. */
+  int seated() {
+    return transit.express.seated();
+  }
+
   /** The pool of links, for tests that check that none leaks. */
   LinkPool linkPool() {
     return links.pool();
   }
 
   private void reach(long arrivalNs) {
-    if (arrivalNs < links.nowNs()) {
-      ledger.clamped++;
-    }
     if (arrivalNs > links.nowNs() || links.nowNs() >= links.nextWakeNs()) {
       finish(arrivalNs);
     }

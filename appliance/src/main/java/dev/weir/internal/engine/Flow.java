@@ -1,6 +1,7 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.packet.FlowKey;
+import dev.weir.internal.packet.Glance;
 import dev.weir.internal.packet.Headers;
 import dev.weir.internal.packet.Protocols;
 import dev.weir.internal.packet.Side;
@@ -17,9 +18,6 @@ final class Flow extends FlowKey implements FlowView {
   final int id;
   final Handshake handshake = new Handshake();
 
-  /** The {@link Command#number} that it was last matched under. */
-  long generation;
-
   Path path;
   long lastNs;
   int held;
@@ -33,6 +31,14 @@ final class Flow extends FlowKey implements FlowView {
 
   /** Whether its first frame was a SYN. */
   boolean sawSyn;
+
+  private long clientFrames;
+  private long clientBytes;
+  private long serverFrames;
+  private long serverBytes;
+
+  /** The {@link Command#number} that it was last matched under. */
+  long generation;
 
   byte initiator;
   long number;
@@ -48,10 +54,6 @@ final class Flow extends FlowKey implements FlowView {
 
   private @Nullable Route fromClient;
   private @Nullable Route fromServer;
-  private long clientFrames;
-  private long clientBytes;
-  private long serverFrames;
-  private long serverBytes;
   private int synSequence;
   private byte finished;
 
@@ -90,6 +92,10 @@ final class Flow extends FlowKey implements FlowView {
     return (flags & Protocols.TCP_SYN) != 0 && !isSyn(flags);
   }
 
+  static boolean changesState(int flags) {
+    return (flags & (Protocols.TCP_SYN | Protocols.TCP_FIN | Protocols.TCP_RST)) != 0;
+  }
+
   /** Whether a SYN starts another connection, rather than repeating or crossing this one's. */
   boolean isReusedBy(Headers syn, int side) {
     if (side != initiator) {
@@ -100,16 +106,31 @@ final class Flow extends FlowKey implements FlowView {
     return sawSyn ? syn.tcpSequence() != synSequence : state != FlowState.OPENING;
   }
 
+  /** Whether a frame is this flow's, and has only to be {@link #count counted}. */
+  boolean goesOnWith(Glance frame, long generationInForce, long nowNs) {
+    return listed
+        && state == FlowState.OPEN
+        && !handshaking
+        && generation == generationInForce
+        && sameAs(frame)
+        && !changesState(frame.tcpFlags())
+        && nowNs - lastNs < FlowTable.IDLE_NS;
+  }
+
+  void count(int side, long frames, long bytes) {
+    if (side == Side.CLIENT) {
+      clientFrames += frames;
+      clientBytes += bytes;
+    } else {
+      serverFrames += frames;
+      serverBytes += bytes;
+    }
+  }
+
   /** Counts a frame, and returns the state that it leaves the flow in. */
   FlowState onFrame(int tcpFlags, int side, int length, long nowNs) {
     lastNs = nowNs;
-    if (side == Side.CLIENT) {
-      clientFrames++;
-      clientBytes += length;
-    } else {
-      serverFrames++;
-      serverBytes += length;
-    }
+    count(side, 1, length);
     if ((tcpFlags & (Protocols.TCP_FIN | Protocols.TCP_RST)) != 0) {
       finished |= (byte) ((tcpFlags & Protocols.TCP_RST) != 0 ? BOTH_SIDES : 1 << side);
     }

@@ -15,7 +15,9 @@ final class FlowTable {
   /** How many alarms it uses, from 0. */
   static final int ALARMS = 3;
 
-  private static final long IDLE_NS = 120_000_000_000L;
+  /** How long an open flow lasts without a frame. */
+  static final long IDLE_NS = 120_000_000_000L;
+
   private static final long CLOSED_IDLE_NS = 10_000_000_000L;
   private static final long CHECK_EVERY_NS = 10_000_000_000L;
   private static final long EVICTABLE_IDLE_NS = 5_000_000_000L;
@@ -25,6 +27,7 @@ final class FlowTable {
   long evicted;
 
   private final Links links;
+  private final ExpressFlows express;
   private final Ending ending;
   private final Flow[] flows;
   private final KeyTable<Flow> table;
@@ -39,7 +42,9 @@ final class FlowTable {
     void onEnd(Flow flow);
   }
 
-  FlowTable(int capacity, Path untouched, Links links, Salt salt, Ending ending) {
+  FlowTable(
+      int capacity, Path untouched, Links links, ExpressFlows express, Salt salt, Ending ending) {
+    this.express = express;
     this.links = links;
     this.ending = ending;
     flows = new Flow[capacity];
@@ -164,7 +169,9 @@ final class FlowTable {
       Flow flow = oldest[state.ordinal()];
       if (flow == null) {
         break;
-      } else if (flow.held == 0 && flow != spared && links.nowNs() - flow.lastNs >= idleNs) {
+      }
+      express.recall(flow);
+      if (flow.held == 0 && flow != spared && links.nowNs() - flow.lastNs >= idleNs) {
         retire(flow);
         evicted++;
         return true;
@@ -174,7 +181,8 @@ final class FlowTable {
     return false;
   }
 
-  private static boolean hasExpired(Flow flow, long nowNs) {
+  private boolean hasExpired(Flow flow, long nowNs) {
+    express.recall(flow);
     long idleNs = nowNs - flow.lastNs;
     return idleNs >= CLOSED_IDLE_NS
         && flow.held == 0

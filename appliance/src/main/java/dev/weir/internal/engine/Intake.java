@@ -1,10 +1,10 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.condition.Cause;
+import dev.weir.internal.engine.link.Seats;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Headers;
 import dev.weir.internal.packet.KeyTable;
-import dev.weir.internal.packet.Protocols;
 import dev.weir.internal.packet.Side;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +17,11 @@ final class Intake {
   private final Transit transit;
   private final Ledger ledger;
   private final FlowTable flows;
+  private final ExpressFlows express;
   private final Profiles profiles;
   private final Datagrams datagrams;
   private final Arrival[] batch = new Arrival[BATCH];
-  private final int[] likelyFlows = new int[BATCH];
+  private final int[] unseatedFlows = new int[BATCH];
 
   /** What {@link #warm} read, kept only so that the reads are not optimised away. */
   long warmed;
@@ -30,43 +31,55 @@ final class Intake {
     this.transit = transit;
     ledger = transit.ledger;
     flows = transit.flows;
+    express = transit.express;
     profiles = transit.profiles;
     datagrams = new Datagrams(salt);
     Arrays.setAll(batch, index -> new Arrival());
   }
 
-  /** Parses a batch of frames, which must then be {@link #admit admitted} in order. */
+  /** Keys a batch of frames, which must then be {@link #admit admitted} in order. */
   void read(int[] frames, int from, int count, int side) {
-    long sum = 0;
-    for (int index = from; index < from + count; index++) {
-      int frame = frames[index];
-      sum += pool.length(frame) == 0 ? 0 : pool.buffer(frame).getByte(pool.offset(frame));
-    }
-    warmed = sum;
     for (int index = 0; index < count; index++) {
-      read(index, frames[from + index], side, 0);
+      read(batch[index], frames[from + index], side);
     }
     warm(count, side);
   }
 
-  /** Parses one frame into a place of the batch. */
-  void read(int index, int frame, int givenSide, long nowNs) {
-    Arrival arrival = batch[index];
-    Headers headers = arrival.headers;
-    arrival.frame = frame;
-    arrival.side = givenSide == Engine.EITHER_SIDE ? Side.CLIENT : givenSide;
-    arrival.parsed = headers.parse(pool, frame);
-    if (arrival.parsed) {
-      if (headers.isFragment()) {
-        datagrams.onFragment(headers);
-      }
-      arrival.tcpFlags = headers.carries(Protocols.TCP) ? headers.tcpFlags() : 0;
-      if (givenSide == Engine.EITHER_SIDE) {
-        arrival.side = guessSide(arrival, nowNs);
-      }
-      arrival.read(headers, arrival.side);
-      arrival.hash = flows.hash(arrival);
+  /** Keys one frame, as a batch of its own. */
+  void read(int frame, int side, long nowNs) {
+    Arrival arrival = batch[0];
+    read(arrival, frame, side == Engine.EITHER_SIDE ? Side.CLIENT : side);
+    if (side == Engine.EITHER_SIDE && arrival.keyed) {
+      guessSide(arrival, nowNs);
     }
+    guess(arrival);
+  }
+
+  private void read(Arrival arrival, int frame, int side) {
+    arrival.frame = frame;
+    arrival.side = side;
+    arrival.parsed = false;
+    arrival.keyed = arrival.glance(pool, frame, side) || parse(arrival);
+    arrival.hash = flows.hash(arrival);
+  }
+
+  private void guess(Arrival arrival) {
+    arrival.likelyFlow = arrival.keyed ? flows.guess(arrival.hash) : KeyTable.ABSENT;
+  }
+
+  private boolean parse(Arrival arrival) {
+    Headers headers = arrival.headers;
+    if (arrival.parsed) {
+      return true;
+    } else if (!headers.parse(pool, arrival.frame)) {
+      return false;
+    }
+    if (headers.isFragment()) {
+      datagrams.onFragment(headers);
+    }
+    arrival.take(headers, arrival.side);
+    arrival.parsed = true;
+    return true;
   }
 
   /**
@@ -75,17 +88,24 @@ final class Intake {
    */
   private void warm(int count, int side) {
     for (int index = 0; index < count; index++) {
-      likelyFlows[index] = flows.guess(batch[index].hash);
+      guess(batch[index]);
     }
     long sum = 0;
+    int unseated = 0;
     for (int index = 0; index < count; index++) {
-      if (likelyFlows[index] != KeyTable.ABSENT) {
-        sum += flows.byId(likelyFlows[index]).warm(side);
+      int flow = batch[index].likelyFlow;
+      int seat = flow == KeyTable.ABSENT ? Seats.NO_SEAT : express.seatOf(flow, side);
+      if (seat != Seats.NO_SEAT) {
+        sum += express.warm(seat);
+      } else if (flow != KeyTable.ABSENT) {
+        unseatedFlows[unseated++] = flow;
       }
     }
-    for (int index = 0; index < count; index++) {
-      Route route =
-          likelyFlows[index] == KeyTable.ABSENT ? null : flows.byId(likelyFlows[index]).route(side);
+    for (int index = 0; index < unseated; index++) {
+      sum += flows.byId(unseatedFlows[index]).warm(side);
+    }
+    for (int index = 0; index < unseated; index++) {
+      Route route = flows.byId(unseatedFlows[index]).route(side);
       if (route != null && route.first != null) {
         sum += route.first.link().warm();
       }
@@ -93,19 +113,54 @@ final class Intake {
     warmed += sum;
   }
 
-  void admit(int index, long nowNs) {
-    Arrival arrival = batch[index];
-    long number = ++ledger.received;
-    if (!arrival.parsed) {
+  /**
+   * Admits the frame at {@code from}, and those behind it for as long as nothing falls due.
+   *
+   * @return the index of the first frame that it left
+   */
+  int admit(int from, int count, long nowNs) {
+    int next = express.admit(batch, from, count, profiles.generation(), nowNs);
+    if (next > from) {
+      return next;
+    }
+    Arrival arrival = batch[from];
+    int likely = arrival.likelyFlow;
+    ledger.received++;
+    if (likely == KeyTable.ABSENT || express.seatOf(likely, arrival.side) != Seats.NO_SEAT) {
+      admitWithCare(arrival, nowNs);
+    } else {
+      admitTo(flows.byId(likely), arrival, nowNs);
+    }
+    return from + 1;
+  }
+
+  private void admitTo(Flow flow, Arrival arrival, long nowNs) {
+    Route route = flow.route(arrival.side);
+    if (route == null
+        || !flow.goesOnWith(arrival, profiles.generation(), nowNs)
+        || !route.follows(flow.path)) {
+      admitWithCare(arrival, nowNs);
+      return;
+    }
+    flow.lastNs = nowNs;
+    flow.count(arrival.side, 1, arrival.length());
+    ledger.observer.onArrival(arrival.frame, ledger.received, flow, arrival.side, nowNs);
+    transit.enter(arrival, route, 0);
+    express.lend(flow, route);
+  }
+
+  /** For a frame that may begin a flow, or change its state, its profile or its route. */
+  private void admitWithCare(Arrival arrival, long nowNs) {
+    if (!arrival.keyed || !parse(arrival)) {
       ledger.unparsed++;
       passWithoutFlow(arrival, nowNs);
       return;
     }
     int frame = arrival.frame;
     int side = arrival.side;
-    int length = pool.length(frame);
     Flow flow = flows.find(arrival, arrival.hash, nowNs);
-    if (flow == null || (Flow.isSyn(arrival.tcpFlags) && flow.isReusedBy(arrival.headers, side))) {
+    if (flow == null
+        || (Flow.isSyn(arrival.tcpFlags()) && flow.isReusedBy(arrival.headers, side))) {
       flow = begin(flow, arrival, nowNs);
       if (flow == null) {
         overflow(arrival, nowNs);
@@ -113,30 +168,29 @@ final class Intake {
       }
     }
     profiles.refresh(flow, nowNs);
-    FlowState state = flow.onFrame(arrival.tcpFlags, side, length, nowNs);
+    FlowState state = flow.onFrame(arrival.tcpFlags(), side, arrival.length(), nowNs);
     if (state != flow.state) {
       flows.setState(flow, state);
     }
     int marks = flow.handshaking ? followHandshake(flow, arrival, nowNs) : 0;
-    ledger.observer.onArrival(frame, number, flow, side, nowNs);
+    ledger.observer.onArrival(frame, ledger.received, flow, side, nowNs);
     Route route = transit.routes.current(flow, side, flows);
     if (route == null) {
       refuse(frame, flow, side == flow.upSide() ? flow.path.owner.up : flow.path.owner.down, nowNs);
-      return;
+    } else {
+      transit.enter(arrival, route, marks);
     }
-    route.tally().received++;
-    route.tally().receivedBytes += length;
-    transit.enter(frame, number, route, length - arrival.headers.packetLength(), marks);
   }
 
-  private int guessSide(Arrival arrival, long nowNs) {
-    for (int side = Side.CLIENT; side <= Side.SERVER; side++) {
-      arrival.read(arrival.headers, side);
-      if (flows.isKnown(arrival, nowNs)) {
-        return side;
-      }
+  private void guessSide(Arrival arrival, long nowNs) {
+    parse(arrival);
+    if (!flows.isKnown(arrival, nowNs)) {
+      arrival.read(arrival.headers, Side.SERVER);
+      boolean answers = flows.isKnown(arrival, nowNs) || Flow.isSynAck(arrival.tcpFlags());
+      arrival.side = answers ? Side.SERVER : Side.CLIENT;
+      arrival.read(arrival.headers, arrival.side);
+      arrival.hash = flows.hash(arrival);
     }
-    return Flow.isSynAck(arrival.tcpFlags) ? Side.SERVER : Side.CLIENT;
   }
 
   private @Nullable Flow begin(@Nullable Flow replaced, Arrival arrival, long nowNs) {
@@ -162,7 +216,7 @@ final class Intake {
   private void overflow(Arrival arrival, long nowNs) {
     int frame = arrival.frame;
     Path path =
-        profiles.pathOfStray(arrival.headers, pool.length(frame), Flow.isSyn(arrival.tcpFlags));
+        profiles.pathOfStray(arrival.headers, pool.length(frame), Flow.isSyn(arrival.tcpFlags()));
     if (path == null) {
       ledger.untracked++;
       passWithoutFlow(arrival, nowNs);

@@ -5,6 +5,7 @@ import dev.weir.internal.condition.Reason;
 import dev.weir.internal.engine.link.Marks;
 import dev.weir.internal.engine.link.Place;
 import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.packet.PoolLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +35,13 @@ final class Ledger {
   long digest;
 
   private final FramePool pool;
+  private final PoolLayout layout;
   private final Egress egress;
   private long freeSegments;
 
   Ledger(FramePool pool, int holdSegments, Egress egress, Observer observer) {
     this.pool = pool;
+    layout = pool.layout();
     this.egress = egress;
     this.observer = observer;
     freeSegments = holdSegments;
@@ -46,12 +49,12 @@ final class Ledger {
 
   /** Whether a frame of this length may be held on an account. */
   boolean canHold(Tally tally, int length) {
-    long left = freeSegments - pool.layout().segmentsFor(length);
+    long left = freeSegments - layout.segmentsFor(length);
     return left >= 0 && tally.heldSegments <= SHARE * left;
   }
 
   void hold(Tally tally, int length) {
-    int segments = pool.layout().segmentsFor(length);
+    int segments = layout.segmentsFor(length);
     held++;
     tally.held++;
     tally.heldSegments += segments;
@@ -59,7 +62,7 @@ final class Ledger {
   }
 
   void release(Tally tally, int length) {
-    int segments = pool.layout().segmentsFor(length);
+    int segments = layout.segmentsFor(length);
     held--;
     tally.held--;
     tally.heldSegments -= segments;
@@ -75,6 +78,17 @@ final class Ledger {
     tally.sentBytes += pool.length(frame);
     digest(number, side, verdict, nowNs);
     observer.onDeparture(frame, number, flow, side, verdict, nowNs);
+    egress.onDeparture(frame, side, nowNs);
+  }
+
+  /** Releases and sends a frame that has no marks, when nobody observes. */
+  void departHeld(int frame, long number, Tally tally, int side, long nowNs) {
+    int length = pool.length(frame);
+    release(tally, length);
+    sent++;
+    tally.sent++;
+    tally.sentBytes += length;
+    digest(number, side, 0, nowNs);
     egress.onDeparture(frame, side, nowNs);
   }
 

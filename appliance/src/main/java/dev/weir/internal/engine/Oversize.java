@@ -58,6 +58,7 @@ final class Oversize {
   }
 
   private void reply(int frame, Route route, Lane lane, int mtu) {
+    transit.express.recall(route.flow());
     transit.profiles.refresh(route.flow(), links.nowNs());
     Route back = transit.routes.current(route.flow(), Side.opposite(route.side()), transit.flows);
     if (back == null) {

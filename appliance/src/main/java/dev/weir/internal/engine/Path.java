@@ -17,12 +17,16 @@ final class Path {
   final int privateHops;
   final int hostHops;
 
+  /** Whether it is a single hop, of the flow's own. */
+  final boolean isOnePrivateHop;
+
   Path(ProfileState owner, Profile.Direction direction, HopState... hops) {
     this.owner = owner;
     this.direction = direction;
     this.hops = hops;
     privateHops = (int) Arrays.stream(hops).filter(hop -> hop.scope != Scope.SHARED).count();
     hostHops = (int) Arrays.stream(hops).filter(hop -> hop.scope == Scope.HOST).count();
+    isOnePrivateHop = hops.length == 1 && hops[0].scope == Scope.FLOW;
   }
 
   /** A path of no hops, for flows that match no profile. */

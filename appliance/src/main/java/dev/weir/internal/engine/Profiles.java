@@ -25,6 +25,11 @@ final class Profiles {
     generation = command.number;
   }
 
+  /** The number of the command that is in force. */
+  long generation() {
+    return generation;
+  }
+
   /** Where frames that belong to no flow are counted. */
   Tally strays() {
     return untouched.owner.up;

@@ -11,10 +11,16 @@ import dev.weir.internal.profile.Limits;
 record Room(int flows) {
   private static final int PRIVATE_HOPS = 2;
   private static final int HOPS = 4;
+  private static final int MOST_SEATS = 1 << 17;
   private static final int MOST_SHARED_HOPS = 2 * (Limits.PROFILES + 1) * Limits.HOPS;
 
   int routes() {
     return forHops(1);
+  }
+
+  /** The seats of the express, which only flows with recent frames have. */
+  int seats() {
+    return Math.min(2 * flows, MOST_SEATS);
   }
 
   LinkPool.Needs most() {

@@ -98,7 +98,12 @@ final class Route implements LinkSink {
 
   @Override
   public void onDelivered(int frame, Lane lane, long nowNs) {
-    transit.forward(frame, this, lane.next());
+    Lane next = lane.next();
+    if (next == null) {
+      transit.leave(frame, this);
+    } else {
+      transit.forward(frame, this, next);
+    }
   }
 
   @Override

@@ -22,6 +22,7 @@ final class Transit {
   final FrameTable frames;
   final Ledger ledger;
   final Routes routes;
+  final ExpressFlows express;
   final FlowTable flows;
   final Profiles profiles;
   final Oversize oversize;
@@ -38,23 +39,39 @@ final class Transit {
     this.ledger = ledger;
     frames = links.frames();
     routes = new Routes(links.pool(), room.routes(), this);
-    flows = new FlowTable(room.flows(), untouched, links, salt, this::onEnd);
+    express = new ExpressFlows(links, ledger, room);
+    flows = new FlowTable(room.flows(), untouched, links, express, salt, this::onEnd);
     profiles = new Profiles(room.flows(), untouched, ledger.observer);
     oversize = new Oversize(pool, links, this);
   }
 
   /** Takes a frame that has just arrived along its route. */
-  void enter(int frame, long number, Route route, int framing, int marks) {
-    int length = pool.length(frame);
-    boolean waits = route.first != null || route.blocked;
-    if (waits && !ledger.canHold(route.tally(), length)) {
+  void enter(Arrival arrival, Route route, int marks) {
+    int frame = arrival.frame;
+    int length = arrival.length();
+    Tally tally = route.tally();
+    Lane first = route.first;
+    tally.received++;
+    tally.receivedBytes += length;
+    if ((first != null || route.blocked) && !ledger.canHold(tally, length)) {
       ledger.drop(
-          frame, number, route.flow(), route.tally(), null, Cause.POOL_EXHAUSTED, 0, links.nowNs());
+          frame,
+          ledger.received,
+          route.flow(),
+          tally,
+          null,
+          Cause.POOL_EXHAUSTED,
+          0,
+          links.nowNs());
       return;
     }
-    frames.admit(frame, number, framing, marks);
+    frames.admit(frame, ledger.received, arrival.framing(), marks);
     hold(route, length);
-    forward(frame, route, route.first);
+    if (first != null) {
+      links.offer(frame, first);
+    } else {
+      leave(frame, route);
+    }
   }
 
   /** Counts one more frame as held on a route. */
@@ -68,7 +85,14 @@ final class Transit {
   void forward(int frame, Route route, @Nullable Lane lane) {
     if (lane != null) {
       links.offer(frame, lane);
-    } else if (!route.blocked) {
+    } else {
+      leave(frame, route);
+    }
+  }
+
+  /** Sends a frame that is past its last lane, or parks it behind those that must leave first. */
+  void leave(int frame, Route route) {
+    if (!route.blocked) {
       depart(frame, route);
     } else {
       if (route.firstParked == NONE) {

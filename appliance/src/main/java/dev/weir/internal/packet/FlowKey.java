@@ -21,24 +21,38 @@ public class FlowKey {
 
   /** Becomes the key of a frame that arrived on {@code side}. */
   public final void read(Headers headers, int side) {
-    int ports = headers.ports();
-    if (side == Side.CLIENT) {
-      clientHigh = headers.sourceHigh();
-      clientLow = headers.sourceLow();
-      serverHigh = headers.destinationHigh();
-      serverLow = headers.destinationLow();
-    } else {
-      clientHigh = headers.destinationHigh();
-      clientLow = headers.destinationLow();
-      serverHigh = headers.sourceHigh();
-      serverLow = headers.sourceLow();
-      ports = Integer.rotateLeft(ports, 16);
-    }
+    set(
+        side,
+        headers.sourceHigh(),
+        headers.sourceLow(),
+        headers.destinationHigh(),
+        headers.destinationLow(),
+        headers.version(),
+        headers.protocol(),
+        headers.ports(),
+        headers.vlans());
+  }
+
+  final void set(
+      int side,
+      long sourceHigh,
+      long sourceLow,
+      long destinationHigh,
+      long destinationLow,
+      int version,
+      int protocol,
+      int ports,
+      long tags) {
+    boolean fromClient = side == Side.CLIENT;
+    clientHigh = fromClient ? sourceHigh : destinationHigh;
+    clientLow = fromClient ? sourceLow : destinationLow;
+    serverHigh = fromClient ? destinationHigh : sourceHigh;
+    serverLow = fromClient ? destinationLow : sourceLow;
     transport =
-        (long) headers.version() << VERSION_SHIFT
-            | (long) headers.protocol() << PROTOCOL_SHIFT
-            | (ports & PORTS);
-    vlans = headers.vlans();
+        (long) version << VERSION_SHIFT
+            | (long) protocol << PROTOCOL_SHIFT
+            | ((fromClient ? ports : Integer.rotateLeft(ports, 16)) & PORTS);
+    vlans = tags;
   }
 
   /** Becomes another key. */
@@ -102,13 +116,33 @@ public class FlowKey {
         == 0;
   }
 
+  /** Whether it is of IPv4 without tags, and so fits two words. */
+  public final boolean isShort() {
+    return (transport >>> VERSION_SHIFT ^ 4 | vlans) == 0;
+  }
+
+  /** The first word of a short key. */
+  public final long shortAddresses() {
+    return clientLow << Integer.SIZE | serverLow;
+  }
+
+  /** The second word of a short key; for any other key, a word that no short one has. */
+  public final long shortTransport() {
+    return isShort() ? transport : -1;
+  }
+
   /** A hash under a secret, so that nobody can choose keys that collide. */
   public final int hash(long salt, long otherSalt) {
-    long low = fold(clientLow ^ salt, serverLow ^ otherSalt);
-    long high = fold(clientHigh ^ otherSalt, serverHigh + salt);
-    long rest = fold(transport + otherSalt, vlans - salt);
-    return (int)
-        fold(low + Long.rotateLeft(high, 21) + Long.rotateLeft(rest, 42), 0x9e3779b97f4a7c15L);
+    long mixed;
+    if (isShort()) {
+      mixed = fold(shortAddresses() ^ salt, transport ^ otherSalt);
+    } else {
+      long low = fold(clientLow ^ salt, serverLow ^ otherSalt);
+      long high = fold(clientHigh ^ otherSalt, serverHigh + salt);
+      long rest = fold(transport + otherSalt, vlans - salt);
+      mixed = low + Long.rotateLeft(high, 21) + Long.rotateLeft(rest, 42);
+    }
+    return (int) fold(mixed, 0x9e3779b97f4a7c15L);
   }
 
   private static long fold(long left, long right) {

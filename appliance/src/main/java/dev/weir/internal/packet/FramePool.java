@@ -22,7 +22,8 @@ public final class FramePool implements AutoCloseable {
   private static final int WINDOW_MASK = (1 << WINDOW_SHIFT) - 1;
   private static final int PAGE = 4096;
 
-  // A segment's word, zero while it is in no frame: from the top, its next segment plus one, its
+  // A segment has two words, and the second is a frame's stamp. The first is zero while it is in no
+  // frame: from the top, its next segment plus one, its
   // data's start plus one, and its data's length.
   private static final int NEXT_SHIFT = 32;
   private static final int START_SHIFT = 16;
@@ -42,7 +43,7 @@ public final class FramePool implements AutoCloseable {
     this.address = address;
     this.source = source;
     stride = layout.stride();
-    words = new long[layout.segments()];
+    words = new long[2 * layout.segments()];
     windows = new UnsafeBuffer[((layout.segments() - 1) >>> WINDOW_SHIFT) + 1];
     for (int window = 0; window < windows.length; window++) {
       int first = window << WINDOW_SHIFT;
@@ -98,25 +99,26 @@ public final class FramePool implements AutoCloseable {
 
   /** Makes a frame of a bare segment that a NIC has filled, from {@code start} within it. */
   public void adopt(int segment, int start, int length) {
-    if (words[segment] != 0) {
+    if (words[2 * segment] != 0) {
       throw new IllegalStateException("segment " + segment + " already has an owner");
     }
-    words[segment] = (long) (start + 1) << START_SHIFT | length;
+    words[2 * segment] = (long) (start + 1) << START_SHIFT | length;
+    words[2 * segment + 1] = 0;
   }
 
   /** Adds a filled bare segment to a frame, behind its {@code last} one. */
   public void append(int last, int segment, int start, int length) {
     adopt(segment, start, length);
-    words[last] |= (long) (segment + 1) << NEXT_SHIFT;
+    words[2 * last] |= (long) (segment + 1) << NEXT_SHIFT;
   }
 
   /** Turns one segment of a frame bare, for a NIC to keep, and returns the next one. */
   public int disown(int segment) {
-    if (words[segment] == 0) {
+    if (words[2 * segment] == 0) {
       throw new IllegalStateException("segment " + segment + " has no owner");
     }
     int next = next(segment);
-    words[segment] = 0;
+    words[2 * segment] = 0;
     return next;
   }
 
@@ -140,14 +142,24 @@ public final class FramePool implements AutoCloseable {
     return copy;
   }
 
-  /** Gives {@code heir} the driver's note of {@code frame}. */
+  /** A number that the driver keeps with a frame; zero in a new one. */
+  public long stamp(int frame) {
+    return words[2 * frame + 1];
+  }
+
+  public void setStamp(int frame, long value) {
+    words[2 * frame + 1] = value;
+  }
+
+  /** Gives {@code heir} the driver's note and stamp of {@code frame}. */
   public void inheritNote(int frame, int heir) {
+    setStamp(heir, stamp(frame));
     buffer(heir).putBytes(noteOffset(heir), buffer(frame), noteOffset(frame), layout.noteBytes());
   }
 
   /** The length of a whole frame. */
   public int length(int frame) {
-    long word = words[frame];
+    long word = words[2 * frame];
     return word >>> NEXT_SHIFT == 0 ? (int) word & FIELD : chainLength(frame);
   }
 
@@ -169,6 +181,11 @@ public final class FramePool implements AutoCloseable {
     return noteOffset(segment) + start(segment);
   }
 
+  /** Where a segment's data starts in memory, for reads that are checked against its length. */
+  public long dataAddress(int segment) {
+    return address + (long) segment * stride + start(segment);
+  }
+
   /** Where a frame's note starts in its {@link #buffer}. */
   public int noteOffset(int frame) {
     return (frame & WINDOW_MASK) * stride;
@@ -176,17 +193,17 @@ public final class FramePool implements AutoCloseable {
 
   /** Where a segment's data starts within the segment. */
   public int start(int segment) {
-    return ((int) words[segment] >>> START_SHIFT) - 1;
+    return ((int) words[2 * segment] >>> START_SHIFT) - 1;
   }
 
   /** How much data one segment holds. */
   public int segmentLength(int segment) {
-    return (int) words[segment] & FIELD;
+    return (int) words[2 * segment] & FIELD;
   }
 
   /** The following segment of the same frame, or {@link #NONE}. */
   public int next(int segment) {
-    return (int) (words[segment] >>> NEXT_SHIFT) - 1;
+    return (int) (words[2 * segment] >>> NEXT_SHIFT) - 1;
   }
 
   /** Copies bytes out of a frame, from its byte {@code from}. */

@@ -45,11 +45,13 @@ public final class KeyTable<E extends FlowKey> {
     return key.hash(salt, otherSalt);
   }
 
-  /**
-   * The entry that lies where a search for this hash starts, whatever its key, or {@link #ABSENT}.
-   */
+  /** The first entry with this hash, whatever its key, or {@link #ABSENT}. It reads no entry. */
   public int guess(int hash) {
-    return (int) slots[hash & mask] - 1;
+    long slot = slots[hash & mask];
+    for (int at = hash + 1; slot != 0 && (int) (slot >>> 32) != hash; at++) {
+      slot = slots[at & mask];
+    }
+    return (int) slot - 1;
   }
 
   /** Adds an entry whose key is not in the table. The key must not change until it is removed. */

@@ -1,6 +1,13 @@
 package dev.weir.internal.timer;
 
+import static org.agrona.UnsafeApi.getInt;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putInt;
+import static org.agrona.UnsafeApi.putLong;
+
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A hierarchical wheel over a fixed set of numbered nodes. They fire in order of deadline, and
@@ -10,10 +17,13 @@ import java.util.Arrays;
  * which its deadline differs from the cursor, and moves down when the cursor reaches its slot, so a
  * slot of the lowest level holds one exact nanosecond.
  *
- * <p>While a node is off the wheel its owner may use its deadline and its neighbours for lists of
- * its own. Its attachment is the owner's at all times, and shares the node's cache line.
+ * <p>While a node is off the wheel its owner may use its deadline and its chain for lists of its
+ * own. Its attachment is the owner's at all times, and shares the node's cache line.
+ *
+ * <p>Timers that are known to be in order can wait in a line of the owner's, with one node standing
+ * in for the first. When that fires, the owner runs the line while it {@link #comesFirst}.
  */
-public final class TimerWheel {
+public final class TimerWheel extends Records {
   public static final int NONE = -1;
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -21,27 +31,46 @@ public final class TimerWheel {
   private static final int DIGIT_MASK = (1 << DIGIT_BITS) - 1;
   private static final int LEVELS = 6;
 
-  private static final int WORDS = 4;
+  // A node.
   private static final int DEADLINE = 0;
-  private static final int TICKET = 1;
-  private static final int NEIGHBOURS = 2; // previous in the high half, next in the low
-  private static final int ATTACHMENT = 3;
-  private static final long LOW_HALF = 0xffff_ffffL;
+  private static final int TICKET = 8;
+  private static final int NEXT = 16;
+  private static final int PREVIOUS = 20;
+  private static final int ATTACHMENT = 24;
+  private static final int NODE_BYTES = 32;
 
-  private final long[] nodes;
+  private static final int PAGE_BITS = 10;
+
+  private final int firstPaged;
+  private final @Nullable Records[] pages;
   private final int[] heads = new int[LEVELS << DIGIT_BITS]; // of circular lists
   private final long[] occupiedSlots = new long[heads.length >>> 6];
   private final long[] occupiedWords = new long[LEVELS];
   private long cursorNs;
   private long earliestNs = NEVER;
   private long tickets;
-  private int express = NONE;
-  private long expressNs = NEVER;
 
   /** A wheel for the nodes 0 to {@code capacity - 1}, at time 0. */
   public TimerWheel(int capacity) {
-    nodes = new long[Math.multiplyExact(capacity, WORDS)];
+    this(capacity, 0);
+  }
+
+  /**
+   * A wheel with {@code more} nodes behind those, each of which must be {@link #provide provided}.
+   */
+  public TimerWheel(int capacity, int more) {
+    super(capacity, NODE_BYTES);
+    firstPaged = capacity;
+    pages = new Records[(more >>> PAGE_BITS) + 1];
     Arrays.fill(heads, NONE);
+  }
+
+  /** Makes a node. It allocates, and may be called by a helper thread that then publishes it. */
+  public void provide(int node) {
+    int page = (node - firstPaged) >>> PAGE_BITS;
+    if (pages[page] == null) {
+      pages[page] = new Records(1 << PAGE_BITS, NODE_BYTES);
+    }
   }
 
   /** Puts a node on the wheel. Its deadline must not be before that of one that has fired. */
@@ -52,8 +81,13 @@ public final class TimerWheel {
 
   /** Gives a node its deadline and its place among ties, for an {@link #insert} later. */
   public void stamp(int node, long deadlineNs) {
-    nodes[node * WORDS + DEADLINE] = deadlineNs;
-    nodes[node * WORDS + TICKET] = ++tickets;
+    putLong(at(node) + DEADLINE, deadlineNs);
+    putLong(at(node) + TICKET, takeTicket());
+  }
+
+  /** The next place among ties, for a timer that waits elsewhere. Never zero. */
+  public long takeTicket() {
+    return ++tickets;
   }
 
   /** Puts a stamped node on the wheel. */
@@ -66,17 +100,11 @@ public final class TimerWheel {
     place(node, slotOf(deadlineNs));
   }
 
-  /**
-   * As {@link #insert}, for a node that will not be cancelled. One such node at a time is kept
-   * beside the slots, so a run of them, each inserted as the last one fires, costs almost nothing.
-   */
-  public void insertExpress(int node) {
-    if (express != NONE) {
-      insert(node);
-    } else {
-      express = node;
-      expressNs = deadlineNs(node);
-    }
+  /** Puts a node on the wheel in the place of a timer that waits elsewhere. */
+  public void insert(int node, long deadlineNs, long ticket) {
+    putLong(at(node) + DEADLINE, deadlineNs);
+    putLong(at(node) + TICKET, ticket);
+    insert(node);
   }
 
   /** Takes a node that is on the wheel off it. */
@@ -86,32 +114,14 @@ public final class TimerWheel {
 
   /** Takes off and returns the first node that is due by {@code untilNs}, or {@link #NONE}. */
   public int poll(long untilNs) {
-    long boundNs = Math.min(untilNs, expressNs);
-    int node = boundNs >= earliestNs ? pollSlots(boundNs) : NONE;
-    if (node == NONE && expressNs <= untilNs) {
-      node = express;
-      express = NONE;
-      expressNs = NEVER;
-    }
-    return node;
-  }
-
-  private int pollSlots(long untilNs) {
     while (untilNs >= earliestNs) {
-      int slot = firstOccupiedSlot();
-      if (slot == NONE) {
-        earliestNs = NEVER;
-        break;
-      }
-      int head = heads[slot];
-      boolean headIsFirst = slot <= DIGIT_MASK || next(head) == head;
-      earliestNs = headIsFirst ? deadlineNs(head) : startOf(slot);
-      if (earliestNs > untilNs
-          || (earliestNs == expressNs && headIsFirst && ticket(express) < ticket(head))) {
+      int slot = lookAhead();
+      if (slot == NONE || earliestNs > untilNs) {
         break;
       }
       cursorNs = earliestNs;
-      if (headIsFirst) {
+      int head = heads[slot];
+      if (slot <= DIGIT_MASK || next(head) == head) {
         unlink(head, slot);
         return head;
       }
@@ -120,38 +130,64 @@ public final class TimerWheel {
     return NONE;
   }
 
+  /** Brings {@link #earliestNs} up to date after a node has fired, and returns its slot. */
+  public int lookAhead() {
+    int slot = firstOccupiedSlot();
+    if (slot == NONE) {
+      earliestNs = NEVER;
+    } else {
+      int head = heads[slot];
+      earliestNs = next(head) == head ? deadlineNs(head) : startOf(slot);
+    }
+    return slot;
+  }
+
+  /** Whether a deadline is due by {@code untilNs}, and known to be before all on the wheel. */
+  public boolean comesFirst(long deadlineNs, long untilNs) {
+    return deadlineNs < earliestNs && deadlineNs <= untilNs;
+  }
+
   /**
    * A time before which nothing is due; {@link #NEVER} once a poll has found the wheel empty. A
    * poll up to it either fires a node or moves it on.
    */
   public long earliestNs() {
-    return Math.min(earliestNs, expressNs);
+    return earliestNs;
   }
 
   public long deadlineNs(int node) {
-    return nodes[node * WORDS + DEADLINE];
+    return getLong(at(node) + DEADLINE);
   }
 
   /** Keeps a value in the deadline of a node that is off the wheel. */
   public void setDeadlineNs(int node, long value) {
-    nodes[node * WORDS + DEADLINE] = value;
+    putLong(at(node) + DEADLINE, value);
   }
 
   public int next(int node) {
-    return (int) nodes[node * WORDS + NEIGHBOURS];
+    return getInt(at(node) + NEXT);
   }
 
   /** Chains a node that is off the wheel. */
   public void setNext(int node, int next) {
-    setNeighbours(node, previous(node), next);
+    putInt(at(node) + NEXT, next);
   }
 
   public long attachment(int node) {
-    return nodes[node * WORDS + ATTACHMENT];
+    return getLong(at(node) + ATTACHMENT);
   }
 
   public void attach(int node, long value) {
-    nodes[node * WORDS + ATTACHMENT] = value;
+    putLong(at(node) + ATTACHMENT, value);
+  }
+
+  private long at(int node) {
+    return node < firstPaged ? at(node, NODE_BYTES) : pagedAt(node - firstPaged);
+  }
+
+  private long pagedAt(int place) {
+    Records page = Objects.requireNonNull(pages[place >>> PAGE_BITS]);
+    return page.at(place & ((1 << PAGE_BITS) - 1), NODE_BYTES);
   }
 
   private int slotOf(long deadlineNs) {
@@ -193,7 +229,7 @@ public final class TimerWheel {
       heads[slot] = node;
       occupiedSlots[slot >>> 6] |= 1L << slot;
       occupiedWords[slot >>> DIGIT_BITS] |= 1L << (slot >>> 6);
-      setNeighbours(node, node, node);
+      join(node, node);
       return;
     }
     int after = head;
@@ -206,10 +242,8 @@ public final class TimerWheel {
         heads[slot] = node;
       }
     }
-    int before = previous(after);
-    setNeighbours(node, before, after);
-    setNext(before, node);
-    setNeighbours(after, node, next(after));
+    join(previous(after), node);
+    join(node, after);
   }
 
   private void unlink(int node, int slot) {
@@ -218,9 +252,7 @@ public final class TimerWheel {
       vacate(slot);
       return;
     }
-    int before = previous(node);
-    setNext(before, after);
-    setNeighbours(after, before, next(after));
+    join(previous(node), after);
     if (heads[slot] == node) {
       heads[slot] = after;
     }
@@ -234,16 +266,16 @@ public final class TimerWheel {
     }
   }
 
-  private long ticket(int node) {
-    return nodes[node * WORDS + TICKET];
+  public long ticket(int node) {
+    return getLong(at(node) + TICKET);
   }
 
-  public int previous(int node) {
-    return (int) (nodes[node * WORDS + NEIGHBOURS] >>> 32);
+  private int previous(int node) {
+    return getInt(at(node) + PREVIOUS);
   }
 
-  /** Chains a node that is off the wheel to two others. */
-  public void setNeighbours(int node, int previous, int next) {
-    nodes[node * WORDS + NEIGHBOURS] = (long) previous << 32 | (next & LOW_HALF);
+  private void join(int before, int after) {
+    setNext(before, after);
+    putInt(at(after) + PREVIOUS, before);
   }
 }

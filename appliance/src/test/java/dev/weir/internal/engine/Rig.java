@@ -47,14 +47,23 @@ final class Rig implements Observer, AutoCloseable {
   boolean batches;
 
   Rig(int maxFlows, int segments, long salt) {
-    pool = FramePool.offHeap(PoolLayout.ofMemory((segments + 64L) * PoolLayout.STRIDE));
+    this(maxFlows, segments, salt, true);
+  }
+
+  private Rig(int maxFlows, int segments, long salt, boolean observes) {
+    pool = FramePool.offHeap(PoolLayout.ofMemory((segments + 128L) * PoolLayout.STRIDE));
     engine =
         new Engine(
             pool,
             new Capacities(maxFlows, segments),
             (frame, side, dueNs) -> pool.free(frame),
-            this,
+            observes ? this : Observer.NONE,
             salt);
+  }
+
+  /** A rig that notes nothing, as a bridge that does not record. */
+  static Rig unobserved(int maxFlows, int segments, long salt) {
+    return new Rig(maxFlows, segments, salt, false);
   }
 
   /** A rig with room to spare, under a profile file's text. */

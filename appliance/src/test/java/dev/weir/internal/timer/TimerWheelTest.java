@@ -15,7 +15,7 @@ import net.jqwik.api.Property;
 class TimerWheelTest {
   private static final int NODES = 200;
 
-  private record Timer(int node, long deadlineNs, long ticket, boolean express) {}
+  private record Timer(int node, long deadlineNs, long ticket) {}
 
   @Property(tries = 150, seed = "1")
   void firesExactlyAsAPriorityQueueDoes(@ForAll long seed) {
@@ -30,20 +30,10 @@ class TimerWheelTest {
     for (long ticket = 0; ticket < 2000; ticket++) {
       int node = random.nextInt(NODES);
       if (set[node] == null) {
-        set[node] =
-            new Timer(
-                node,
-                nowNs + random.nextLong(1L << random.nextInt(reach)),
-                ticket,
-                random.nextBoolean());
-        wheel.stamp(node, set[node].deadlineNs());
-        if (set[node].express()) {
-          wheel.insertExpress(node);
-        } else {
-          wheel.insert(node);
-        }
+        set[node] = new Timer(node, nowNs + random.nextLong(1L << random.nextInt(reach)), ticket);
+        wheel.schedule(node, set[node].deadlineNs());
         model.add(set[node]);
-      } else if (!set[node].express() && random.nextInt(2) == 0) {
+      } else if (random.nextInt(2) == 0) {
         wheel.cancel(node);
         model.remove(set[node]);
         set[node] = null;
@@ -54,6 +44,9 @@ class TimerWheelTest {
           int expected = model.poll().node();
           assertThat(wheel.poll(nowNs)).isEqualTo(expected);
           set[expected] = null;
+          if (random.nextBoolean()) {
+            wheel.lookAhead();
+          }
         }
         assertThat(wheel.poll(nowNs)).isEqualTo(TimerWheel.NONE);
         assertThat(wheel.earliestNs()).isGreaterThan(nowNs);

@@ -1,39 +1,38 @@
 package dev.weir.internal.engine.link;
 
-import static dev.weir.internal.packet.FramePool.NONE;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putLong;
 
 import dev.weir.internal.condition.Cause;
 import dev.weir.internal.condition.QueuedFrames;
 import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.timer.Records;
 import dev.weir.internal.timer.TimerWheel;
 
 /**
  * What is known of each held frame. A frame's handle is also its node on the wheel, and it waits in
  * one place at a time, so queues and delay lines borrow that node's deadline and chain.
  */
-public final class FrameTable implements QueuedFrames {
-  // The attachment, from its lowest bit: marks, delay line, framing, lane.
+public final class FrameTable extends Records implements QueuedFrames {
+  // The attachment, from its lowest bit: marks, framing, lane.
   private static final int MARK_BITS = 9;
-  private static final int LINE_BITS = 7;
-  private static final int FRAMING_SHIFT = MARK_BITS + LINE_BITS;
+  private static final int FRAMING_SHIFT = MARK_BITS;
   private static final int LANE_SHIFT = FRAMING_SHIFT + 22;
   private static final long MARK_MASK = (1L << MARK_BITS) - 1;
-  private static final long LINE_MASK = ((1L << LINE_BITS) - 1) << MARK_BITS;
   private static final long BELOW_LANE = (1L << LANE_SHIFT) - 1;
 
   private final FramePool pool;
   private final TimerWheel wheel;
   private final Links links;
-  private final long[] numbers;
 
   /** What {@link #warm} read, kept only so that the reads are not optimised away. */
   long warmed;
 
   FrameTable(FramePool pool, TimerWheel wheel, Links links) {
+    super(pool.layout().segments(), Long.BYTES);
     this.pool = pool;
     this.wheel = wheel;
     this.links = links;
-    numbers = new long[pool.layout().segments()];
   }
 
   /**
@@ -42,12 +41,18 @@ public final class FrameTable implements QueuedFrames {
    * @param framing its bytes that are not the packet: the link header and any padding
    */
   public void admit(int frame, long number, int framing, int marks) {
-    numbers[frame] = number;
+    putLong(at(frame, Long.BYTES), number);
     wheel.attach(frame, (long) framing << FRAMING_SHIFT | marks);
   }
 
+  /** Admits an unmarked frame, and puts it on a lane. */
+  void admitTo(int lane, int frame, long number, int framing) {
+    putLong(at(frame, Long.BYTES), number);
+    wheel.attach(frame, (long) lane << LANE_SHIFT | (long) framing << FRAMING_SHIFT);
+  }
+
   public long number(int frame) {
-    return numbers[frame];
+    return getLong(at(frame, Long.BYTES));
   }
 
   /** The frame's {@link Marks}. */
@@ -76,17 +81,14 @@ public final class FrameTable implements QueuedFrames {
     return (int) (wheel.attachment(frame) >>> LANE_SHIFT);
   }
 
+  /** The id of a frame's lane; for a frame with marks, one that no lane has. */
+  int laneIfUnmarked(int frame) {
+    long attachment = wheel.attachment(frame);
+    return (attachment & MARK_MASK) == 0 ? (int) (attachment >>> LANE_SHIFT) : Integer.MAX_VALUE;
+  }
+
   void setLane(int frame, Lane lane) {
-    wheel.attach(frame, wheel.attachment(frame) & BELOW_LANE | (long) lane.id << LANE_SHIFT);
-  }
-
-  /** The delay line that a frame is in, or NONE. */
-  int line(int frame) {
-    return (int) ((wheel.attachment(frame) & LINE_MASK) >>> MARK_BITS) + NONE;
-  }
-
-  void setLine(int frame, int line) {
-    wheel.attach(frame, wheel.attachment(frame) & ~LINE_MASK | (long) (line - NONE) << MARK_BITS);
+    wheel.attach(frame, wheel.attachment(frame) & BELOW_LANE | (long) lane.id() << LANE_SHIFT);
   }
 
   void setSinceNs(int frame, long nowNs) {
@@ -94,14 +96,14 @@ public final class FrameTable implements QueuedFrames {
   }
 
   /** Reads what delivering these frames will, so that their cache misses overlap. */
-  void warm(int[] coming) {
+  void warm(int[] coming, int count) {
     long sum = 0;
-    for (int frame : coming) {
-      sum += wheel.deadlineNs(frame) + laneId(frame) + numbers[frame] + pool.length(frame);
+    for (int index = 0; index < count; index++) {
+      int frame = coming[index];
+      sum += wheel.deadlineNs(frame) + laneId(frame) + number(frame) + pool.length(frame);
     }
-    for (int frame : coming) {
-      // A frame that has left since it was named still has a lane, if no longer its own.
-      Lane lane = links.laneOf(frame);
+    for (int index = 0; index < count; index++) {
+      Lane lane = links.laneOf(coming[index]);
       sum += lane.link().held + lane.sink().warm();
     }
     warmed = sum;

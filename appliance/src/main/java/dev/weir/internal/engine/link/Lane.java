@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Pooled; packet thread only.
  */
 public final class Lane implements Place {
-  final int id;
+  private static final int PADDED = Integer.MIN_VALUE;
 
   /** When the last frame leaves the delay, which the next may not precede. */
   long lastDueNs;
@@ -19,18 +19,33 @@ public final class Lane implements Place {
   private @Nullable Link link;
   private @Nullable LinkSink sink;
   private @Nullable Lane next;
-  private boolean padded;
+
+  // One field for both keeps a lane to 40 bytes.
+  private int idAndPadded;
 
   Lane(int id) {
-    this.id = id;
+    idAndPadded = id;
   }
 
   void open(Link on, LinkSink to, @Nullable Lane following, boolean pads) {
     link = on;
     sink = to;
     next = following;
-    padded = pads;
+    idAndPadded = pads ? id() | PADDED : id();
     lastDueNs = 0;
+  }
+
+  int id() {
+    return idAndPadded & ~PADDED;
+  }
+
+  // While it is closed, its time stands for the next free lane.
+  int nextFree() {
+    return (int) lastDueNs;
+  }
+
+  void setNextFree(int lane) {
+    lastDueNs = lane;
   }
 
   public Link link() {
@@ -51,7 +66,7 @@ public final class Lane implements Place {
   }
 
   boolean padded() {
-    return padded;
+    return (idAndPadded & PADDED) != 0;
   }
 
   @Override

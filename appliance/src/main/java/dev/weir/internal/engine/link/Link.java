@@ -3,7 +3,6 @@ package dev.weir.internal.engine.link;
 import static dev.weir.internal.packet.FramePool.NONE;
 
 import dev.weir.internal.condition.Cause;
-import dev.weir.internal.condition.Fifo;
 import dev.weir.internal.condition.Serialiser;
 import dev.weir.internal.condition.Tuning;
 import dev.weir.internal.profile.Mtu;
@@ -19,14 +18,12 @@ import org.jspecify.annotations.Nullable;
  * here, then {@link Queueing}, {@link Sending} (rate and loss) and {@link Propagation}. Pooled;
  * packet thread only.
  */
-public final class Link {
+public final class Link extends Serialiser {
   /** What {@link #offer} returns for a frame that is now the link's. */
   static final int TAKEN = 0;
 
   final Links links;
   final int id;
-  final Fifo queue = new Fifo();
-  final Serialiser serialiser = new Serialiser();
 
   int users;
 
@@ -45,14 +42,13 @@ public final class Link {
 
   long ownerKey;
   long originNs;
+  long offeredBytes;
 
   private @Nullable LinkGroup group;
   private @Nullable LinkPlan plan;
   private @Nullable Tuning tuning;
   private @Nullable Timeline timeline;
   private @Nullable Extras extras;
-  private long offeredBytes;
-  private long timerNs = Links.NEVER;
   private boolean timed;
   private boolean extrasInUse;
   private boolean fair;
@@ -90,7 +86,7 @@ public final class Link {
     extrasInUse = false;
     fair = false;
     everFair = false;
-    serialiser.reset();
+    reset();
     adoptPlan(fromNs, nowNs);
   }
 
@@ -98,6 +94,15 @@ public final class Link {
     sending = false;
     splitting = false;
     arm(links.nowNs());
+  }
+
+  // While it is closed, its count of frames stands for the next free link.
+  int nextFree() {
+    return (int) sent;
+  }
+
+  void setNextFree(int link) {
+    sent = link;
   }
 
   /** Returns {@link #TAKEN}, or the MTU when the frame is for the sink to answer or fragment. */
@@ -134,7 +139,6 @@ public final class Link {
   }
 
   void onTimer(long nowNs) {
-    timerNs = Links.NEVER;
     if (timed && timeline().isStale(nowNs)) {
       retime(nowNs);
     }
@@ -216,7 +220,7 @@ public final class Link {
       extras().outages.reset();
     }
     if (sending) {
-      serialiser.changeRate(trace == null ? now.bitsPerSecond() : 0, nowNs);
+      changeRate(trace == null ? now.bitsPerSecond() : 0, nowNs);
     }
     if (fair != (now.queue().discipline() == Queue.Discipline.FQ_CODEL)) {
       fair = !fair;
@@ -249,13 +253,22 @@ public final class Link {
         wakeNs = Math.min(wakeNs, Math.max(nowNs, timeline().nextPaceNs()));
       }
     }
-    if (wakeNs != timerNs) {
-      links.moveTimer(this, timerNs, wakeNs);
-      timerNs = wakeNs;
+    if (hasWork || busy) {
+      links.timers.move(id, wakeNs);
     }
+    setBusy(hasWork);
+  }
+
+  /** Sets the timer for the end of a frame that a seat has started. */
+  void setTimer(long atNs, long ticket) {
+    links.timers.set(id, atNs, ticket);
+    setBusy(true);
+  }
+
+  void setBusy(boolean hasWork) {
     if (hasWork != busy) {
       busy = hasWork;
-      links.toggleBusy(this);
+      links.timers.toggleBusy(id);
     }
   }
 
@@ -280,11 +293,11 @@ public final class Link {
 
   /** Reads the fields that an offer will touch, to bring them into the cache. It has no effect. */
   public long warm() {
-    return sent + held + queue.frames() + (serialiser.done() ? 1 : 0);
+    return frames() + sent + held + (group == null ? 0 : 1);
   }
 
   boolean hasQueue() {
-    return fair ? !extras().fair.isEmpty() : !queue.isEmpty();
+    return fair ? !extras().fair.isEmpty() : !isEmpty();
   }
 
   boolean hasQueuedFairly() {

@@ -7,7 +7,7 @@ import dev.weir.internal.condition.Tuning;
  * All the links of one direction of a hop: the plan that they follow now, and their counters added
  * up. It outlives a reload that keeps its hop. Packet thread only, once in use.
  */
-public final class LinkGroup {
+public final class LinkGroup extends PlainPlan {
   /** How many values {@link #copyCounters} writes. */
   public static final int COUNTERS = 4 + Reason.values().length;
 
@@ -28,6 +28,7 @@ public final class LinkGroup {
 
   public LinkGroup(LinkPlan plan) {
     this.plan = plan;
+    flatten(plan);
   }
 
   /** Changes the plan. {@link Links#replan} then brings it to the links that hold frames. */
@@ -36,12 +37,19 @@ public final class LinkGroup {
       timedSinceNs = nowNs;
     }
     plan = next;
+    flatten(next);
     plannedNs = nowNs;
   }
 
   /** Says whether its padded lanes can have any pad, so that sinks are not asked in vain. */
   public void setPadded(boolean mayHavePad) {
     padded = mayHavePad;
+  }
+
+  void onDequeued(long waitNs) {
+    dequeued++;
+    long sumNs = queueWaitNs + waitNs;
+    queueWaitNs = sumNs < 0 ? Long.MAX_VALUE : sumNs;
   }
 
   /** The settings without any event. */

@@ -1,6 +1,7 @@
 package dev.weir.internal.engine.link;
 
 import dev.weir.internal.condition.FqCodel;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +18,16 @@ public final class LinkPool {
   public static final long FIRST_FRAME = Timeline.NOT_STARTED;
 
   private final Links owner;
-  private final @Nullable Link[] links;
-  private final @Nullable Lane[] lanes;
   private final Ids sharedIds;
   private final Ids privateIds;
   private final Ids laneIds;
   private Needs provided = Needs.NOTHING;
+
+  // The helper replaces these with longer copies, and the packet thread takes those up in allow.
+  private volatile @Nullable Link[] madeLinks = new Link[0];
+  private volatile @Nullable Lane[] madeLanes = new Lane[0];
+  private @Nullable Link[] links = madeLinks;
+  private @Nullable Lane[] lanes = madeLanes;
 
   /** How many links and lanes are wanted, and which optional parts private links and lanes need. */
   public record Needs(
@@ -65,8 +70,6 @@ public final class LinkPool {
 
   LinkPool(Links owner, Needs most) {
     this.owner = owner;
-    links = new Link[most.sharedLinks() + most.privateLinks()];
-    lanes = new Lane[most.lanes()];
     sharedIds = new Ids(0, most.sharedLinks());
     privateIds = new Ids(most.sharedLinks(), most.privateLinks());
     laneIds = new Ids(0, most.lanes());
@@ -75,35 +78,56 @@ public final class LinkPool {
   /** Makes whatever is still missing, up to the pool's bounds. It allocates. */
   public void provide(Needs needs) {
     Needs wanted = provided.and(needs);
-    if (wanted.equals(provided)) {
-      return;
-    }
-    for (int index = 0; index < sharedIds.atMost(wanted.sharedLinks()); index++) {
-      provideLink(index, true, true);
-    }
-    for (int index = 0; index < privateIds.atMost(wanted.privateLinks()); index++) {
-      provideLink(privateIds.first + index, wanted.timelines(), wanted.extras());
-    }
-    for (int id = 0; id < laneIds.atMost(wanted.lanes()); id++) {
-      if (lanes[id] == null) {
-        lanes[id] = new Lane(id);
-      }
-      if (wanted.buckets() && lane(id).bucket == null) {
-        lane(id).bucket = new FqCodel.Bucket();
-      }
-    }
+    provideLinks(wanted);
+    provideLanes(wanted);
     provided = wanted;
   }
 
-  private void provideLink(int id, boolean timeline, boolean extras) {
-    if (links[id] == null) {
-      links[id] = new Link(owner, id);
+  // What is there already needs another look only for a part that it lacks.
+  private void provideLinks(Needs wanted) {
+    int end = privateIds.first + privateIds.atMost(wanted.privateLinks());
+    @Nullable Link[] made = end > madeLinks.length ? Arrays.copyOf(madeLinks, end) : madeLinks;
+    for (int id = provided.sharedLinks(); id < sharedIds.atMost(wanted.sharedLinks()); id++) {
+      provideLink(made, id, true, true);
     }
-    link(id).provide(timeline, extras);
+    boolean parts =
+        wanted.timelines() != provided.timelines() || wanted.extras() != provided.extras();
+    for (int id = privateIds.first + (parts ? 0 : provided.privateLinks()); id < end; id++) {
+      provideLink(made, id, wanted.timelines(), wanted.extras());
+    }
+    madeLinks = made;
+  }
+
+  private void provideLink(@Nullable Link[] made, int id, boolean timeline, boolean extras) {
+    Link link = made[id];
+    if (link == null) {
+      owner.timers.provide(id);
+      link = new Link(owner, id);
+      made[id] = link;
+    }
+    link.provide(timeline, extras);
+  }
+
+  private void provideLanes(Needs wanted) {
+    int end = laneIds.atMost(wanted.lanes());
+    @Nullable Lane[] made = end > madeLanes.length ? Arrays.copyOf(madeLanes, end) : madeLanes;
+    for (int id = wanted.buckets() != provided.buckets() ? 0 : provided.lanes(); id < end; id++) {
+      Lane lane = made[id];
+      if (lane == null) {
+        lane = new Lane(id);
+        made[id] = lane;
+      }
+      if (wanted.buckets() && lane.bucket == null) {
+        lane.bucket = new FqCodel.Bucket();
+      }
+    }
+    madeLanes = made;
   }
 
   /** Lets the packet thread use what was provided for these needs. */
   public void allow(Needs needs) {
+    links = madeLinks;
+    lanes = madeLanes;
     sharedIds.allow(needs.sharedLinks());
     privateIds.allow(needs.privateLinks());
     laneIds.allow(needs.lanes());
@@ -127,7 +151,7 @@ public final class LinkPool {
    * @param originNs where its timeline counts from, or {@link #FIRST_FRAME}
    */
   public Link openShared(LinkGroup group, long originNs) {
-    Link link = link(sharedIds.take());
+    Link link = takeLink(sharedIds);
     link.open(group, 0, originNs, owner.nowNs(), owner.nowNs());
     return link;
   }
@@ -139,7 +163,7 @@ public final class LinkPool {
    * @param sinceNs when the owner appeared; the link acts as if it had been idle since
    */
   public Link openPrivate(LinkGroup group, long ownerKey, long originNs, long sinceNs) {
-    Link link = link(privateIds.take());
+    Link link = takeLink(privateIds);
     link.open(group, ownerKey, originNs, sinceNs, owner.nowNs());
     return link;
   }
@@ -150,7 +174,8 @@ public final class LinkPool {
    * @param padded whether the sink is asked what to add to each frame's delay
    */
   public Lane openLane(Link link, LinkSink sink, @Nullable Lane next, boolean padded) {
-    Lane lane = lane(laneIds.take());
+    Lane lane = lane(laneIds.next());
+    laneIds.take(lane.nextFree());
     lane.open(link, sink, next, padded);
     link.users++;
     return lane;
@@ -162,15 +187,21 @@ public final class LinkPool {
       lane.bucket.reset();
     }
     release(lane.link());
-    laneIds.give(lane.id);
+    lane.setNextFree(laneIds.give(lane.id()));
   }
 
   /** Gives up the hold on a link that opening it gave. */
   public void release(Link link) {
     if (--link.users == 0) {
       link.close();
-      (link.id < privateIds.first ? sharedIds : privateIds).give(link.id);
+      link.setNextFree((link.id < privateIds.first ? sharedIds : privateIds).give(link.id));
     }
+  }
+
+  private Link takeLink(Ids ids) {
+    Link link = link(ids.next());
+    ids.take(link.nextFree());
+    return link;
   }
 
   Link link(int id) {
@@ -181,20 +212,23 @@ public final class LinkPool {
     return Objects.requireNonNull(lanes[id]);
   }
 
+  /** Hands out ids. Those that have come back are chained through their free links or lanes. */
   private static final class Ids {
+    private static final int NONE = -1;
+
     private final int first;
-    private final int[] returned;
-    private int returnedCount;
-    private int everUsed;
+    private final int most;
+    private int returned = NONE;
+    private int inUse;
     private int allowed;
 
     Ids(int first, int most) {
       this.first = first;
-      returned = new int[most];
+      this.most = most;
     }
 
     int atMost(int count) {
-      return Math.min(count, returned.length);
+      return Math.min(count, most);
     }
 
     void allow(int count) {
@@ -202,22 +236,33 @@ public final class LinkPool {
     }
 
     int available() {
-      return allowed - inUse();
+      return allowed - inUse;
     }
 
     int inUse() {
-      return everUsed - returnedCount;
+      return inUse;
     }
 
-    int take() {
+    /** The id that is to be taken next. */
+    int next() {
       if (available() == 0) {
         throw new IllegalStateException("a link or lane was opened without room for it");
       }
-      return returnedCount > 0 ? returned[--returnedCount] : first + everUsed++;
+      return returned != NONE ? returned : first + inUse;
     }
 
-    void give(int id) {
-      returned[returnedCount++] = id;
+    /** Takes the next id, given the one that was chained behind it. */
+    void take(int behind) {
+      returned = returned != NONE ? behind : NONE;
+      inUse++;
+    }
+
+    /** Takes an id back, and returns the one to chain behind it. */
+    int give(int id) {
+      int behind = returned;
+      returned = id;
+      inUse--;
+      return behind;
     }
   }
 }

@@ -7,6 +7,8 @@ import dev.weir.internal.condition.Fifo;
 import dev.weir.internal.condition.Tuning;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.timer.TimerWheel;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Any number of links, on one wheel and one frame pool. Its owner opens links and lanes from the
@@ -20,15 +22,21 @@ public final class Links {
 
   final FrameTable frames;
   final DelayLines delays;
+  final LinkTimers timers;
   final Tuning.Sum sum = new Tuning.Sum();
 
   private final TimerWheel wheel;
   private final LinkPool pool;
   private final Alarms alarms;
-  private final int firstLinkNode;
+
+  // The wheel's nodes are the frames, and then these.
+  private final int firstDelayNode;
+  private final int firstSendingNode;
   private final int firstAlarmNode;
-  private final long[] busy;
+  private final int firstLinkNode;
+
   private final Fifo dropped = new Fifo();
+  private @Nullable Express express;
   private long nowNs;
   private boolean watched;
 
@@ -42,18 +50,27 @@ public final class Links {
   public Links(FramePool framePool, LinkPool.Needs most, int mostAlarms, Alarms alarms) {
     int mostLinks = most.sharedLinks() + most.privateLinks();
     this.alarms = alarms;
-    firstLinkNode = framePool.layout().segments();
-    firstAlarmNode = firstLinkNode + mostLinks;
-    wheel = new TimerWheel(firstAlarmNode + mostAlarms);
+    firstDelayNode = framePool.layout().segments();
+    firstSendingNode = firstDelayNode + DelayLines.LINES;
+    firstAlarmNode = firstSendingNode + SendingLines.LINES;
+    firstLinkNode = firstAlarmNode + mostAlarms;
+    wheel = new TimerWheel(firstLinkNode, mostLinks);
     frames = new FrameTable(framePool, wheel, this);
-    delays = new DelayLines(wheel, frames);
+    delays = new DelayLines(this, wheel, frames, firstDelayNode);
     pool = new LinkPool(this, most);
-    busy = new long[(mostLinks + Long.SIZE - 1) / Long.SIZE];
+    timers = new LinkTimers(wheel, firstLinkNode, mostLinks);
   }
 
   /** Has sinks told of every step, not only of those that change a frame or its order. */
   public void watch() {
     watched = true;
+  }
+
+  /** Opens the express, once, with so many seats for the lanes with ids below {@code lanes}. */
+  public Express openExpress(int seats, int lanes, Express.Owner owner) {
+    Seats table = new Seats(this, seats, lanes);
+    express = new Express(this, wheel, table, firstSendingNode, owner);
+    return express;
   }
 
   /** Tells a frame's sink of a step that every frame takes, if anyone is watching. */
@@ -97,31 +114,59 @@ public final class Links {
    * @return whether all is done, and the time has been reached
    */
   public boolean advance(long untilNs, int budget) {
-    for (int left = budget; left > 0; left--) {
+    int left = budget;
+    while (left > 0) {
       int node = wheel.poll(untilNs);
       if (node == NONE) {
         nowNs = Math.max(nowNs, untilNs);
         return true;
-      }
-      nowNs = wheel.deadlineNs(node);
-      if (node < firstLinkNode) {
-        onFrameDue(node);
-      } else if (node < firstAlarmNode) {
-        pool.link(node - firstLinkNode).onTimer(nowNs);
-        reportDrops();
+      } else if (node < firstDelayNode || node >= firstAlarmNode) {
+        fire(node);
+        left--;
       } else {
-        alarms.onAlarm(node - firstAlarmNode, nowNs);
+        wheel.lookAhead();
+        left =
+            node < firstSendingNode
+                ? delays.run(node - firstDelayNode, express, untilNs, left)
+                : express().lines().run(node - firstSendingNode, untilNs, left);
       }
     }
     return false;
   }
 
+  private void fire(int node) {
+    nowNs = wheel.deadlineNs(node);
+    if (node < firstDelayNode) {
+      onFrameDue(node);
+    } else if (node < firstLinkNode) {
+      alarms.onAlarm(node - firstAlarmNode, nowNs);
+    } else {
+      onTimer(pool.link(node - firstLinkNode));
+    }
+  }
+
+  private void onTimer(Link link) {
+    timers.onFired(link.id);
+    int seat = timers.seatOf(link.id);
+    if (seat == Seats.NO_SEAT) {
+      link.onTimer(nowNs);
+      reportDrops();
+    } else {
+      link.setBusy(false);
+      express().onSent(seat, nowNs);
+    }
+  }
+
   /** Brings new plans to every link that is sending or holding frames. Others find them later. */
   public void replan() {
-    for (int word = 0; word < busy.length; word++) {
-      for (long bits = busy[word]; bits != 0; bits &= bits - 1) {
-        pool.link(word * Long.SIZE + Long.numberOfTrailingZeros(bits)).replan(nowNs);
+    if (express != null) {
+      express.lines().recallAll();
+    }
+    for (int id = timers.nextBusy(0); id != LinkTimers.NONE; id = timers.nextBusy(id + 1)) {
+      if (timers.seatOf(id) != Seats.NO_SEAT) {
+        express().owner().recall(timers.seatOf(id));
       }
+      pool.link(id).replan(nowNs);
     }
   }
 
@@ -135,8 +180,13 @@ public final class Links {
     wheel.cancel(firstAlarmNode + alarm);
   }
 
-  private void onFrameDue(int frame) {
-    delays.onFired(frame);
+  /** Moves the time on, to the deadline of a timer from a line. */
+  void reach(long deadlineNs) {
+    nowNs = deadlineNs;
+  }
+
+  void onFrameDue(int frame) {
+    nowNs = wheel.deadlineNs(frame);
     Lane lane = laneOf(frame);
     Link link = lane.link();
     if (!link.hasExtras() || !Propagation.waitsForSlot(link, frame, lane, nowNs)) {
@@ -158,6 +208,12 @@ public final class Links {
     dropped.add(frame, frames);
   }
 
+  /** Drops a frame from outside a link, so that its sink can hear at once. */
+  void dropNow(int frame, Cause cause) {
+    drop(frame, cause);
+    reportDrops();
+  }
+
   private void reportDrops() {
     while (!dropped.isEmpty()) {
       int frame = dropped.poll(frames);
@@ -166,17 +222,12 @@ public final class Links {
     }
   }
 
-  /** Moves a link's timer; either time may be {@link #NEVER}. */
-  void moveTimer(Link link, long fromNs, long toNs) {
-    if (fromNs != NEVER) {
-      wheel.cancel(firstLinkNode + link.id);
-    }
-    if (toNs != NEVER) {
-      wheel.schedule(firstLinkNode + link.id, toNs);
-    }
+  /** Picks one of a power of two of lines for a span of time. */
+  static int spread(long spanNs, int lines) {
+    return (int) (spanNs * 0x9e3779b97f4a7c15L >>> Long.numberOfLeadingZeros(lines - 1));
   }
 
-  void toggleBusy(Link link) {
-    busy[link.id >>> 6] ^= 1L << link.id;
+  private Express express() {
+    return Objects.requireNonNull(express);
   }
 }

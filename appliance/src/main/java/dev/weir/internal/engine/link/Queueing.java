@@ -40,7 +40,7 @@ final class Queueing {
       }
       return;
     }
-    Fifo queue = link.queue;
+    Fifo queue = link;
     queue.add(frame, frames);
     if (waits && discipline == Queue.Discipline.DROPHEAD) {
       while (tuning.exceedsLimit(queue.frames(), queue.bytes())) {
@@ -52,7 +52,7 @@ final class Queueing {
   /** The next frame to send, or NONE. */
   static int dequeue(Link link, long nowNs) {
     FrameTable frames = link.links.frames;
-    int frame = link.hasExtras() ? dequeueManaged(link, nowNs) : link.queue.poll(frames);
+    int frame = link.hasExtras() ? dequeueManaged(link, nowNs) : link.poll(frames);
     if (frame != NONE) {
       link.onLeftQueue(frame);
     }
@@ -63,11 +63,11 @@ final class Queueing {
   static void rearrange(Link link, boolean fair) {
     FrameTable frames = link.links.frames;
     if (!fair) {
-      link.extras().fair.drainTo(link.queue, frames);
+      link.extras().fair.drainTo(link, frames);
       return;
     }
-    while (!link.queue.isEmpty()) {
-      int frame = link.queue.poll(frames);
+    while (!link.isEmpty()) {
+      int frame = link.poll(frames);
       link.extras().fair.add(frame, link.links.laneOf(frame).bucket(), frames);
     }
   }
@@ -77,22 +77,22 @@ final class Queueing {
     Extras extras = link.extras();
     Queue queue = link.tuning().queue();
     return switch (queue.discipline()) {
-      case DROPTAIL, DROPHEAD -> link.queue.poll(frames);
-      case CODEL -> extras.codel.dequeue(link.queue, frames, queue.ecn(), nowNs);
+      case DROPTAIL, DROPHEAD -> link.poll(frames);
+      case CODEL -> extras.codel.dequeue(link, frames, queue.ecn(), nowNs);
       case FQ_CODEL -> extras.fair.dequeue(frames, queue.ecn(), nowNs);
       case RED -> {
         extras.red.onDequeue(nowNs);
-        yield link.queue.poll(frames);
+        yield link.poll(frames);
       }
       case PIE -> {
-        extras.pie.catchUp(link.queue, frames, nowNs);
-        yield link.queue.poll(frames);
+        extras.pie.catchUp(link, frames, nowNs);
+        yield link.poll(frames);
       }
     };
   }
 
   private static @Nullable Cause tailDrop(Link link, int frame, boolean waits) {
-    Fifo queue = link.queue;
+    Fifo queue = link;
     long bytes = queue.bytes() + link.links.frames.length(frame);
     return waits && link.tuning().exceedsLimit(queue.frames() + 1, bytes) ? Cause.QUEUE_FULL : null;
   }
@@ -104,14 +104,14 @@ final class Queueing {
       case DROPHEAD, FQ_CODEL -> null;
       case CODEL -> tailDrop(link, frame, waits);
       case RED -> {
-        boolean congested = link.extras().red.congested(link.queue, tuning, draw(link), nowNs);
+        boolean congested = link.extras().red.congested(link, tuning, draw(link), nowNs);
         Cause full = tailDrop(link, frame, waits);
         yield full != null || !congested ? full : signal(link, frame, Cause.RED, true);
       }
       case PIE -> {
         Extras extras = link.extras();
-        extras.pie.catchUp(link.queue, link.links.frames, nowNs);
-        boolean congested = extras.pie.congested(link.queue, draw(link));
+        extras.pie.catchUp(link, link.links.frames, nowNs);
+        boolean congested = extras.pie.congested(link, draw(link));
         Cause full = tailDrop(link, frame, waits);
         yield full != null || !congested
             ? full
@@ -127,8 +127,8 @@ final class Queueing {
     }
     boolean serving = link.inService != NONE;
     return tuning.exceedsLimit(
-        link.queue.frames() + (serving ? 1 : 0),
-        link.queue.bytes() + (serving ? link.links.frames.length(link.inService) : 0));
+        link.frames() + (serving ? 1 : 0),
+        link.bytes() + (serving ? link.links.frames.length(link.inService) : 0));
   }
 
   private static @Nullable Cause signal(Link link, int frame, Cause cause, boolean mayMark) {

@@ -25,12 +25,12 @@ final class Sending {
       if (!link.sending && !startNext(link, nowNs)) {
         return;
       }
-      link.serialiser.progress(nowNs);
+      link.progress(nowNs);
       Trace trace = link.tuning().trace();
       if (trace != null && !link.tuning().stalled()) {
-        link.extras().trace.deliver(trace, nowNs - link.originNs, link.serialiser);
+        link.extras().trace.deliver(trace, nowNs - link.originNs, link);
       }
-      if (!link.serialiser.done()) {
+      if (!link.done()) {
         return;
       } else if (link.splitting) {
         finishPiece(link, nowNs);
@@ -47,8 +47,8 @@ final class Sending {
       return tuning.stalled() ? Links.NEVER : nowNs;
     }
     Trace trace = tuning.trace();
-    if (trace == null || tuning.stalled() || link.serialiser.done()) {
-      return link.serialiser.endNs();
+    if (trace == null || tuning.stalled() || link.done()) {
+      return link.endNs();
     }
     return link.originNs + link.extras().trace.nextNs(trace, nowNs - link.originNs);
   }
@@ -66,8 +66,7 @@ final class Sending {
   static void start(Link link, int frame, Lane lane, long waitNs, long nowNs) {
     FrameTable frames = link.links.frames;
     LinkGroup group = link.group();
-    group.dequeued++;
-    group.queueWaitNs += Math.min(waitNs, Long.MAX_VALUE - group.queueWaitNs);
+    group.onDequeued(waitNs);
     link.links.onRoutineStep(frame, lane, Step.DEQUEUED, waitNs);
     link.inService = frame;
     link.sending = true;
@@ -88,12 +87,12 @@ final class Sending {
     Tuning tuning = link.tuning();
     long rate = tuning.bitsPerSecond();
     if (tuning.trace() != null) {
-      link.serialiser.reset();
-      link.serialiser.begin(packetLength + Trace.PACKET_OVERHEAD, 0, 0, nowNs);
+      link.reset();
+      link.begin(packetLength + Trace.PACKET_OVERHEAD, 0, 0, nowNs);
     } else if (rate == Tuning.UNLIMITED) {
-      link.serialiser.begin(0, 0, 0, nowNs);
+      link.begin(0, 0, 0, nowNs);
     } else {
-      link.serialiser.begin(tuning.overhead().cost(frameLength), rate, tuning.burstBytes(), nowNs);
+      link.begin(tuning.overhead().cost(frameLength), rate, tuning.burstBytes(), nowNs);
     }
   }
 
