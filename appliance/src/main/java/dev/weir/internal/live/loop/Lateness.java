@@ -15,37 +15,21 @@ public final class Lateness {
 
   private final long limitNs;
   private final Histogram histogram = new Histogram(RESOLUTION_NS, HIGHEST_NS, DIGITS);
-
-  // By frame handle: first its wait in the ring; once it is due, when it should have left.
-  private final long[] marksNs;
   private long maxNs;
   private long late;
 
-  /** Lateness for a pool of so many segments, where later than {@code limitNs} is a fault. */
-  public Lateness(int segments, long limitNs) {
+  /** Lateness where later than {@code limitNs} is a fault. */
+  public Lateness(long limitNs) {
     this.limitNs = limitNs;
-    marksNs = new long[segments];
   }
 
-  void onArrival(int frame, long waitedNs) {
-    marksNs[frame] = waitedNs;
-  }
-
-  void onDue(int frame, long dueNs) {
-    marksNs[frame] = dueNs - marksNs[frame];
-  }
-
-  void onAbandoned(int frame) {
-    marksNs[frame] = 0;
-  }
-
-  void onSent(int[] frames, int from, int count, long nowNs) {
+  /** Counts frames that a port has taken, given when each should have left. */
+  void onSent(long[] idealsNs, int count, long nowNs) {
     // Neighbours are mostly late alike, and one update for the run is far cheaper than one each.
     long runNs = 0;
     int run = 0;
-    for (int index = from; index < from + count; index++) {
-      long lateNs = nowNs - marksNs[frames[index]];
-      marksNs[frames[index]] = 0;
+    for (int index = 0; index < count; index++) {
+      long lateNs = nowNs - idealsNs[index];
       maxNs = Math.max(maxNs, lateNs);
       late += lateNs > limitNs ? 1 : 0;
       if (run > 0 && (lateNs ^ runNs) >= RESOLUTION_NS) {

@@ -95,6 +95,6 @@ public final class PollLoop {
 
   private Receiver receiver(int side) {
     Port port = transmitter.port(side);
-    return new Receiver(port, side, transmitter.lateness());
+    return new Receiver(port, side, transmitter.pool());
   }
 }

@@ -1,12 +1,13 @@
 package dev.weir.internal.live.loop;
 
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.Port;
 
 /**
  * One port's latest batch, and how long its frames may have waited in the ring. A driver gives no
  * arrival times, so the gap since the last poll is held against every frame that follows it until
- * the ring has been emptied. Packet thread only.
+ * the ring has been emptied. That wait is the frame's stamp. Packet thread only.
  */
 final class Receiver {
   /** A gap that no cycle's own work explains. */
@@ -16,17 +17,17 @@ final class Receiver {
 
   private final Port port;
   private final int side;
-  private final Lateness lateness;
+  private final FramePool pool;
   private final int[] batch = new int[PollLoop.BATCH];
   private int count;
   private long waitedNs;
   private int backlog;
   private boolean emptied = true;
 
-  Receiver(Port port, int side, Lateness lateness) {
+  Receiver(Port port, int side, FramePool pool) {
     this.port = port;
     this.side = side;
-    this.lateness = lateness;
+    this.pool = pool;
   }
 
   int poll() {
@@ -47,7 +48,7 @@ final class Receiver {
       backlog = RING_SLOTS;
     }
     for (int index = 0; index < count; index++) {
-      lateness.onArrival(batch[index], waitedNs);
+      pool.setStamp(batch[index], waitedNs);
     }
     if (count > 0) {
       engine.accept(batch, count, side, nowNs);

@@ -1,6 +1,7 @@
 package dev.weir.internal.live.loop;
 
 import dev.weir.internal.packet.FramePool;
+import dev.weir.internal.packet.PoolLayout;
 import dev.weir.internal.packet.Port;
 import java.util.concurrent.TimeUnit;
 
@@ -16,6 +17,10 @@ final class TransmitQueue {
   private static final int BURST = 2 * PollLoop.BATCH;
   private static final long FLOWING = -1;
 
+  // A chained frame's stamp: how much later than the one before it should leave, above the next.
+  private static final int NEXT_BITS = Integer.numberOfTrailingZeros(PoolLayout.MAX_SEGMENTS);
+  private static final long LONGEST_STEP_NS = Long.MAX_VALUE >> NEXT_BITS;
+
   private final Port port;
   private final FramePool pool;
   private final Lateness lateness;
@@ -23,39 +28,49 @@ final class TransmitQueue {
 
   // The oldest frames lie in an array, as a port takes them; any more are chained behind.
   private final int[] burst = new int[BURST];
-  private final int[] chain;
+  private final long[] idealsNs = new long[BURST];
   private int burstSize;
   private int firstChained;
   private int lastChained;
+  private long lastIdealNs;
+  private long unchainedIdealNs;
   private int size;
   private long stalledSinceNs = FLOWING;
   private long refused;
 
-  /**
-   * A queue that may keep {@code reserved} frames however low the pool is.
-   *
-   * @param chain an entry for each segment; a frame waits for one port, so queues may share it
-   */
-  TransmitQueue(Port port, FramePool pool, Lateness lateness, int reserved, int[] chain) {
+  /** A queue that may keep {@code reserved} frames however low the pool is. */
+  TransmitQueue(Port port, FramePool pool, Lateness lateness, int reserved) {
     this.port = port;
     this.pool = pool;
     this.lateness = lateness;
     this.reserved = reserved;
-    this.chain = chain;
   }
 
-  void add(int frame) {
+  /** Adds a frame that should leave at {@code idealNs}. */
+  void add(int frame, long idealNs) {
     if (size < BURST) {
-      burst[burstSize++] = frame;
+      burst[size] = frame;
+      idealsNs[size] = idealNs;
+      burstSize++;
     } else {
-      if (size == BURST) {
-        firstChained = frame;
-      } else {
-        chain[lastChained] = frame;
-      }
-      lastChained = frame;
+      chain(frame, idealNs);
     }
     size++;
+  }
+
+  private void chain(int frame, long idealNs) {
+    if (size == BURST) {
+      firstChained = frame;
+      lastIdealNs = idealNs;
+      unchainedIdealNs = idealNs;
+    } else {
+      pool.setStamp(lastChained, pool.stamp(lastChained) | frame);
+    }
+    // A step holds over four minutes. What is left of a longer one goes to the frames behind.
+    long stepNs = Math.max(-LONGEST_STEP_NS, Math.min(idealNs - lastIdealNs, LONGEST_STEP_NS));
+    pool.setStamp(frame, stepNs << NEXT_BITS);
+    lastIdealNs += stepNs;
+    lastChained = frame;
   }
 
   /** Offers the port one burst, reclaims what it has sent, and says how much work that was. */
@@ -63,7 +78,7 @@ final class TransmitQueue {
     int taken = 0;
     if (size > 0) {
       taken = port.transmit(burst, 0, burstSize);
-      lateness.onSent(burst, 0, taken, nowNs);
+      lateness.onSent(idealsNs, taken, nowNs);
       remove(taken);
       if (taken > 0) {
         stalledSinceNs = FLOWING;
@@ -86,7 +101,6 @@ final class TransmitQueue {
     }
     int abandoned = Math.max(0, Math.min(excess, burstSize));
     for (int index = 0; index < abandoned; index++) {
-      lateness.onAbandoned(burst[index]);
       pool.free(burst[index]);
     }
     remove(abandoned);
@@ -97,9 +111,13 @@ final class TransmitQueue {
     size -= count;
     burstSize -= count;
     System.arraycopy(burst, count, burst, 0, burstSize);
+    System.arraycopy(idealsNs, count, idealsNs, 0, burstSize);
     while (burstSize < Math.min(size, BURST)) {
+      long stamp = pool.stamp(firstChained);
+      unchainedIdealNs += stamp >> NEXT_BITS;
+      idealsNs[burstSize] = unchainedIdealNs;
       burst[burstSize++] = firstChained;
-      firstChained = chain[firstChained];
+      firstChained = (int) stamp & (PoolLayout.MAX_SEGMENTS - 1);
     }
   }
 

@@ -11,6 +11,7 @@ public final class Transmitter implements Egress {
 
   private final TransmitQueue client;
   private final TransmitQueue server;
+  private final FramePool pool;
   private final Lateness lateness;
   private final int engineSegments;
 
@@ -22,22 +23,25 @@ public final class Transmitter implements Egress {
    */
   public Transmitter(
       Port clientPort, Port serverPort, FramePool pool, int holdSegments, long lateLimitNs) {
+    this.pool = pool;
     int reserved = Math.min(MOST_RESERVED, holdSegments / 16);
     engineSegments = holdSegments - 2 * reserved;
-    lateness = new Lateness(pool.layout().segments(), lateLimitNs);
-    int[] chain = new int[pool.layout().segments()];
-    client = new TransmitQueue(clientPort, pool, lateness, reserved, chain);
-    server = new TransmitQueue(serverPort, pool, lateness, reserved, chain);
+    lateness = new Lateness(lateLimitNs);
+    client = new TransmitQueue(clientPort, pool, lateness, reserved);
+    server = new TransmitQueue(serverPort, pool, lateness, reserved);
   }
 
   @Override
   public void onDeparture(int frame, int side, long dueNs) {
-    lateness.onDue(frame, dueNs);
-    queue(side).add(frame);
+    queue(side).add(frame, dueNs - pool.stamp(frame));
   }
 
   int flush(long nowNs) {
     return client.flush(nowNs) + server.flush(nowNs);
+  }
+
+  FramePool pool() {
+    return pool;
   }
 
   Port port(int side) {

@@ -10,6 +10,7 @@ import dev.weir.internal.live.warm.Frames;
 import dev.weir.internal.live.warm.MemoryPort;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.PoolLayout;
+import dev.weir.internal.profile.Chance;
 import dev.weir.internal.profile.Hop;
 import dev.weir.internal.profile.LinkSettings;
 import dev.weir.internal.profile.Profile;
@@ -72,7 +73,10 @@ class PollLoopTest {
   }
 
   private void start(long delayNs, Task... tasks) {
-    LinkSettings link = LinkSettings.builder().delayNs(delayNs).build();
+    start(LinkSettings.builder().delayNs(delayNs).build(), tasks);
+  }
+
+  private void start(LinkSettings link, Task... tasks) {
     Scenario scenario = Scenario.of(Profile.of("test", Hop.of(Scope.SHARED, link)));
     engine.apply(engine.prepare(new Change.Apply(scenario)), 0);
     operations = new Operations(clock, tasks.length == 0 ? List.of(now -> false) : List.of(tasks));
@@ -191,6 +195,37 @@ class PollLoopTest {
     assertThat(transmitter.lateness().maxNs()).isEqualTo(2000 * MS);
     assertThat(transmitter.lateness().percentileNs(50)).isBetween(US, US + 128);
     assertThat(transmitter.lateness().percentileNs(99)).isEqualTo(2000 * MS);
+  }
+
+  @Test
+  void aDuplicateIsAsLateAsItsOriginalAndNoLaterFrameIs() {
+    start(LinkSettings.builder().delayNs(MS).duplicate(Chance.of(1)).build());
+    loop.cycle();
+    clock.advance(20 * MS);
+    feed(client, 10);
+    turnFor(2 * MS, US);
+    feed(client, 10);
+    turnFor(2 * MS, US);
+
+    assertThat(server.sent).hasSize(40);
+    assertThat(transmitter.lateness().late()).isEqualTo(20);
+  }
+
+  @Test
+  void eachFrameOfALongTransmitQueueKeepsItsOwnDeadline() {
+    start(MS);
+    server.limitBurst(0);
+    for (int frame = 0; frame < 300; frame++) {
+      feed(client, 1);
+      turnFor(100 * US, US);
+    }
+    turnFor(MS + 50 * US, US);
+    server.limitBurst(Integer.MAX_VALUE);
+    turnFor(MS, US);
+
+    // They were due every 0.1 ms from 1 ms on, and left at 31.05 ms: 201 over 10 ms late.
+    assertThat(server.sent).hasSize(300);
+    assertThat(transmitter.lateness().late()).isEqualTo(201);
   }
 
   @Test
