@@ -46,9 +46,15 @@ weir_choose_options() {
   case $1 in
     bridge | lab | demo)
       # The packet thread allocates nothing, but a pause for a helper thread's garbage would stop
-      # it too. This collector's pauses do not grow with the flow table.
-      weir_jvm_options+=(-XX:+UseZGC -Xms256m -XX:+UnlockDiagnosticVMOptions
-        -XX:GuaranteedSafepointInterval=0 -XX:-ZProactive -XX:-ZUncommit)
+      # it too. These collectors' pauses do not grow with the flow table. Shenandoah's references
+      # are half the size, but Oracle's builds leave it out.
+      weir_jvm_options+=(-Xms128m -XX:+UnlockDiagnosticVMOptions -XX:GuaranteedSafepointInterval=0)
+      if grep -qsF ShenandoahGuaranteedGCInterval "$weir_java_home/lib/server/libjvm.so"; then
+        weir_jvm_options+=(-XX:+UseShenandoahGC -XX:+UnlockExperimentalVMOptions
+          -XX:ShenandoahGuaranteedGCInterval=0)
+      else
+        weir_jvm_options+=(-XX:+UseZGC -XX:-ZProactive -XX:-ZUncommit)
+      fi
       ;;
     impair | replay | explain | report | sim | web)
       weir_jvm_options+=(-XX:+UseSerialGC)

@@ -5,9 +5,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Keeps the heap close to what is in use. The launcher chooses ZGC, whose pauses are too short to
- * matter, but which on its own lets the helper threads' garbage grow to a share of the machine's
- * memory. Under any other collector this does nothing, since a collection would stop the frames.
+ * Keeps the heap close to what is in use. The launcher chooses a collector whose pauses are too
+ * short to matter, but which on its own lets the helper threads' garbage grow to a share of the
+ * machine's memory. Under any other collector this does nothing, since a collection would stop the
+ * frames.
  */
 final class HeapKeeper implements AutoCloseable {
   private static final long LEAST_GARBAGE = 48 << 20;
@@ -15,7 +16,7 @@ final class HeapKeeper implements AutoCloseable {
 
   private final boolean concurrent =
       ManagementFactory.getGarbageCollectorMXBeans().stream()
-          .anyMatch(collector -> collector.getName().startsWith("ZGC"));
+          .anyMatch(collector -> collector.getName().matches("(Shenandoah|ZGC).*"));
   private volatile boolean closed;
 
   /** Collects now. */

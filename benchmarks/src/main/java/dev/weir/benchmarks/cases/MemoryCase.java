@@ -9,6 +9,7 @@ import dev.weir.benchmarks.harness.Proc;
 import dev.weir.benchmarks.harness.Row;
 import dev.weir.benchmarks.harness.Samples;
 import dev.weir.benchmarks.harness.Weir;
+import dev.weir.internal.engine.Capacities;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.packet.PoolLayout;
 import java.nio.file.Path;
@@ -40,19 +41,21 @@ public final class MemoryCase implements Case {
   @Override
   public String method() {
     return """
-        Three bridges under the profile of `memif`: a small one, one with 100,000 more flows that the
-        prober has opened, and one with 448 MiB more buffers that holds 200,000 frames. State is made in
-        advance, so the difference in live heap and direct memory (`jcmd`) is divided by the flows or
-        buffers added. It does not vary, so it is taken once. The note gives the same by the kernel's
-        proportional set size, which includes the collector's slack.
+        Three bridges under the profile of `memif`: one with the default 65,536 flows, which the prober
+        has opened, one with 100,000 more, and one with 448 MiB more buffers that holds 200,000 frames.
+        State is made in advance, so the difference in live heap and direct memory (`jcmd`) is divided
+        by the flows or buffers added. That leaves out the seats of the express, which idle flows do not
+        have: 144 bytes each, two for a flow, and no more beyond the default's 18 MiB. It does not vary,
+        so it is taken once. The note gives the same by the kernel's proportional set size, which
+        includes the collector's slack.
         """;
   }
 
   @Override
   public List<Row> run(Bench bench) {
-    Size small = measure(bench, Workload.FLOWS, SMALL_POOL_MIB, 0);
-    Size flows = measure(bench, Workload.FLOWS + MORE_FLOWS, SMALL_POOL_MIB, 0);
-    Size held = measure(bench, Workload.FLOWS, LARGE_POOL_MIB, HELD);
+    Size small = measure(bench, Capacities.DEFAULT_MAX_FLOWS, SMALL_POOL_MIB, 0);
+    Size flows = measure(bench, Capacities.DEFAULT_MAX_FLOWS + MORE_FLOWS, SMALL_POOL_MIB, 0);
+    Size held = measure(bench, Capacities.DEFAULT_MAX_FLOWS, LARGE_POOL_MIB, HELD);
     int buffers = (LARGE_POOL_MIB - SMALL_POOL_MIB) * MIB / PoolLayout.STRIDE;
     return List.of(
         row("Memory per idle flow", small, flows, MORE_FLOWS, 0).atMost(1024),
