@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param side {@link Side#CLIENT} for the end of the flow that sends up
  * @param part from 1; a flow goes on in a new part when its files grow large, or after a restart
  */
-public record CaptureFile(Path folder, long flow, int side, int part) {
+public record CaptureFile(Path folder, long flow, int side, long part) {
   /** By flow, then side, then time. */
   public static final Comparator<CaptureFile> ORDER =
       Comparator.comparingLong(CaptureFile::flow)
           .thenComparingInt(CaptureFile::side)
-          .thenComparingInt(CaptureFile::part);
+          .thenComparingLong(CaptureFile::part);
 
   private static final Pattern NAME =
-      Pattern.compile("flow-([1-9]\\d{0,17})-(client|server)(?:-([1-9]\\d{0,8}))?\\.pcapng");
+      Pattern.compile("flow-([1-9]\\d{0,17})-(client|server)(?:-([1-9]\\d{0,17}))?\\.pcapng");
 
   /** The capture at a path, or null when that is not the name of one. */
   public static @Nullable CaptureFile at(Path path) {
@@ -33,7 +33,7 @@ public record CaptureFile(Path folder, long flow, int side, int part) {
         path.resolveSibling(""),
         Long.parseLong(name.group(1)),
         name.group(2).equals("client") ? Side.CLIENT : Side.SERVER,
-        name.group(3) == null ? 1 : Integer.parseInt(name.group(3)));
+        name.group(3) == null ? 1 : Long.parseLong(name.group(3)));
   }
 
   public String name() {

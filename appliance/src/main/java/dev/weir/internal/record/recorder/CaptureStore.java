@@ -35,6 +35,7 @@ final class CaptureStore {
   private static final int PARTS_IN_QUOTA = 8;
   private static final int BURST_BYTES = 256 * 1024;
   private static final int MOST_WAITING_BYTES = 16 << 20;
+  private static final int GONE_SLOTS = 1 << 16;
   private static final int BLOCK = 4096;
   private static final CaptureInterface[] SIDES = {
     new CaptureInterface(0, LinkType.ETHERNET.code(), Side.name(Side.CLIENT)),
@@ -44,7 +45,7 @@ final class CaptureStore {
   /** A flow's two files over one stretch of time. */
   private static final class Part {
     final long flow;
-    final int number;
+    final long number;
     final long[] fileBytes = new long[2];
     long waitingBytes;
     long chargedBytes;
@@ -52,7 +53,7 @@ final class CaptureStore {
     /** Null once nothing more will be added. */
     PcapngEncoder @Nullable [] encoders;
 
-    Part(long flow, int number) {
+    Part(long flow, long number) {
       this.flow = flow;
       this.number = number;
     }
@@ -64,6 +65,12 @@ final class CaptureStore {
   private final Map<Long, Part> latest = new HashMap<>();
   private final Set<Part> byAge = new LinkedHashSet<>();
   private final Set<Part> waiting = new LinkedHashSet<>();
+
+  // A flow whose files have all been deleted may go on, and then has the next part. Its end may
+  // never be heard of, so it is remembered only here, by the low bits of its number.
+  private final long[] goneFlows = new long[GONE_SLOTS];
+  private final long[] goneParts = new long[GONE_SLOTS];
+
   private long waitingBytes;
   private long chargedBytes;
   private long deleted;
@@ -78,7 +85,7 @@ final class CaptureStore {
     for (CaptureFile file : run.captures()) {
       Part part =
           found.computeIfAbsent(
-              List.of(file.flow(), (long) file.part()), key -> new Part(file.flow(), file.part()));
+              List.of(file.flow(), file.part()), key -> new Part(file.flow(), file.part()));
       File onDisk = file.path().toFile();
       part.fileBytes[file.side()] = onDisk.length();
       written.merge(part, onDisk.lastModified(), Math::max);
@@ -92,7 +99,7 @@ final class CaptureStore {
     Part part = latest.get(flow);
     PcapngEncoder[] encoders = part == null ? null : part.encoders;
     if (part == null || encoders == null) {
-      part = new Part(flow, part == null ? 1 : part.number + 1);
+      part = new Part(flow, (part == null ? lastGonePart(flow) : part.number) + 1);
       encoders = new PcapngEncoder[] {encoder(flow, Side.CLIENT), encoder(flow, Side.SERVER)};
       part.encoders = encoders;
       latest.put(flow, part);
@@ -115,15 +122,17 @@ final class CaptureStore {
     if (part != null) {
       write(part);
       part.encoders = null;
-      if (!byAge.contains(part)) {
-        latest.remove(flow);
-      }
     }
   }
 
   /** Writes all that is waiting. */
   void flush() {
     new ArrayList<>(waiting).forEach(this::write);
+  }
+
+  /** How many flows it keeps anything of. */
+  int flows() {
+    return latest.size();
   }
 
   /** How many files have been deleted. */
@@ -212,11 +221,19 @@ final class CaptureStore {
     if (waiting.remove(oldest)) {
       waitingBytes -= oldest.waitingBytes;
     }
-    // A flow that goes on keeps its entry, so that its next part has the next number.
-    if (oldest.encoders == null || latest.size() > 2 * MOST_PARTS) {
-      latest.remove(oldest.flow, oldest);
+    if (latest.remove(oldest.flow, oldest)) {
+      goneFlows[goneSlot(oldest.flow)] = oldest.flow;
+      goneParts[goneSlot(oldest.flow)] = oldest.number;
     }
     oldest.encoders = null;
+  }
+
+  private long lastGonePart(long flow) {
+    return goneFlows[goneSlot(flow)] == flow ? goneParts[goneSlot(flow)] : 0;
+  }
+
+  private static int goneSlot(long flow) {
+    return (int) flow & (GONE_SLOTS - 1);
   }
 
   private Path path(Part part, int side) {

@@ -27,6 +27,10 @@ final class RecorderProcess {
 
   private static final List<String> JVM_OPTIONS =
       List.of(
+          // Left to itself the heap starts at a 64th of the machine's memory, and fills that with
+          // garbage over many minutes. From a small start it grows only with what is in use.
+          "-Xms48m",
+          "-Xmn32m",
           "-Xmx512m",
           "-XX:+UseSerialGC",
           "-XX:-UsePerfData",
