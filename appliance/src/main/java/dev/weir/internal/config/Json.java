@@ -1,5 +1,6 @@
 package dev.weir.internal.config;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -21,8 +22,11 @@ public final class Json {
   private Json() {}
 
   private static ObjectMapper mapper() {
+    // Or a file that begins with zeros is taken for UTF-32, and fails as if its disk had.
+    JsonFactory utf8Only =
+        JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
     ObjectMapper mapper =
-        JsonMapper.builder()
+        JsonMapper.builder(utf8Only)
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
@@ -59,7 +63,8 @@ public final class Json {
    * Reads a value.
    *
    * @param source names the text in an error
-   * @throws InputException when the text is not JSON of that shape
+   * @throws InputException when the text is not JSON of that shape, or lacks a record's field that
+   *     is neither primitive nor nullable
    */
   public static <T> T read(String source, String text, Class<T> type) {
     try {
@@ -67,10 +72,15 @@ public final class Json {
       if (value == null) {
         throw new InputException(source, 0, "not the JSON expected: it holds only null");
       }
+      String missing = Completeness.firstMissing(value);
+      if (missing != null) {
+        throw new InputException(source, 0, "not the JSON expected: " + missing + " is missing");
+      }
       return value;
     } catch (JsonProcessingException bad) {
       int line = bad.getLocation() == null ? 0 : Math.max(0, bad.getLocation().getLineNr());
-      throw new InputException(source, line, "not the JSON expected: " + bad.getOriginalMessage());
+      String cause = Words.printable(String.valueOf(bad.getOriginalMessage()));
+      throw new InputException(source, line, "not the JSON expected: " + cause);
     }
   }
 }

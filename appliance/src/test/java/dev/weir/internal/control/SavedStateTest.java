@@ -120,6 +120,7 @@ class SavedStateTest {
       strings = {
         "",
         "null",
+        "\0\0\0{\0\177\0\0",
         "{\"format\": 1, \"sta",
         "{\"format\": 1}",
         "{\"format\":1,\"state\":{}}"

@@ -3,12 +3,7 @@ package dev.weir.internal.record.journal;
 import static dev.weir.internal.record.journal.Format.ORDER;
 
 import dev.weir.internal.config.InputException;
-import dev.weir.internal.config.Json;
-import dev.weir.internal.packet.FramePool;
-import dev.weir.internal.record.pcap.Packet;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +21,6 @@ public final class JournalReader {
   private final Entries entries;
   private final LongConsumer progress;
   private final UnsafeBuffer batch = new UnsafeBuffer(new byte[Format.BATCH_BYTES]);
-  private final ByteArrayOutputStream text = new ByteArrayOutputStream();
   private long bytesRead;
 
   /** The journal is not as it was written. All before the damage has been delivered. */
@@ -90,7 +84,7 @@ public final class JournalReader {
     } else if (!Queues.isWholeLength(fileBytes)) {
       throw new Damaged(part, UNREADABLE);
     }
-    text.reset();
+    EntryReader reader = new EntryReader(entries);
     try (Excerpts excerpts = new Excerpts(part)) {
       for (long place = 0; ; place++) {
         int length = excerpts.next(batch.byteArray());
@@ -98,7 +92,9 @@ public final class JournalReader {
           return;
         }
         check(part, place, length);
-        deliver(part, length);
+        if (!reader.read(batch, Format.BATCH_HEADER, length)) {
+          throw new Damaged(part, "an entry in batch " + (place + 1) + " is malformed");
+        }
         bytesRead += length;
         progress.accept(bytesRead);
       }
@@ -118,70 +114,6 @@ public final class JournalReader {
     if (batch.getLong(8, ORDER) != place) {
       throw new Damaged(part, "batch " + (place + 1) + " is missing");
     }
-  }
-
-  private void deliver(Path part, int end) throws Damaged {
-    for (int at = Format.BATCH_HEADER; at < end; ) {
-      int body = at + Format.ENTRY_HEADER;
-      int length = body <= end ? batch.getInt(at + 1, ORDER) : -1;
-      if (length < 0 || length > end - body || !deliverEntry(batch.getByte(at), body, length)) {
-        throw new Damaged(part, "an entry is malformed");
-      }
-      at = body + length;
-    }
-  }
-
-  private boolean deliverEntry(byte type, int at, int length) {
-    switch (type) {
-      case Format.FRAME -> {
-        return length >= Format.FRAME_FIELDS && deliverFrame(at, length - Format.FRAME_FIELDS);
-      }
-      case Format.CHECKPOINT -> {
-        if (length < Format.CHECKPOINT_FIELDS) {
-          return false;
-        }
-        entries.onCheckpoint(new Checkpoint(word(at, 0), word(at, 1), word(at, 2)));
-      }
-      case Format.CHANGE -> {
-        if (length < Long.BYTES) {
-          return false;
-        }
-        entries.onChange(word(at, 0), takeText());
-      }
-      case Format.TEXT -> text.write(batch.byteArray(), at, length);
-      case Format.START -> entries.onStart(Json.read("the journal", takeText(), Setup.class));
-      case Format.FAULTS -> entries.onFaults(takeText());
-      case Format.GAP -> entries.onGap();
-      case Format.QUOTA -> entries.onQuota();
-      case Format.END -> entries.onEnd(takeText());
-      default -> {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean deliverFrame(int at, int kept) {
-    int length = batch.getInt(at + 16, ORDER);
-    int side = batch.getByte(at + 20);
-    boolean sound =
-        kept == Math.min(length, FramePool.HEAD_BYTES)
-            && length <= 2 * Packet.MAX_BYTES
-            && (side & ~1) == 0;
-    if (sound) {
-      entries.onFrame(word(at, 0), word(at, 1), side, length, batch, at + Format.FRAME_FIELDS);
-    }
-    return sound;
-  }
-
-  private long word(int at, int index) {
-    return batch.getLong(at + index * Long.BYTES, ORDER);
-  }
-
-  private String takeText() {
-    String json = text.toString(StandardCharsets.UTF_8);
-    text.reset();
-    return json;
   }
 
   /** One part's excerpts. Whatever Chronicle throws at a file is damage to that file. */

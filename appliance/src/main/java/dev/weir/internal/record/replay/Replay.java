@@ -35,6 +35,11 @@ public final class Replay {
   /** A replay's summary, and what it could prove. */
   public record Result(Summary summary, Check check) {}
 
+  /** Where a replay's entries come from. */
+  interface Journal {
+    void deliver(Entries entries) throws JournalReader.Damaged;
+  }
+
   private final RunInfo info;
   private final FilterCompiler filters;
   private final FateListener listener;
@@ -47,8 +52,7 @@ public final class Replay {
   private long checkedFrames;
   private boolean incomplete;
 
-  private Replay(
-      RunInfo info, FilterCompiler filters, FateListener listener, @Nullable WhatIf whatIf) {
+  Replay(RunInfo info, FilterCompiler filters, FateListener listener, @Nullable WhatIf whatIf) {
     this.info = info;
     this.filters = filters;
     this.listener = listener;
@@ -81,9 +85,13 @@ public final class Replay {
   }
 
   private Result read(RunFolder run, LongConsumer progress) {
+    return read(entries -> JournalReader.read(run.journalFolder(), entries, progress));
+  }
+
+  Result read(Journal journal) {
     try {
       try {
-        JournalReader.read(run.journalFolder(), new Feeder(), progress);
+        journal.deliver(new Feeder());
       } catch (JournalReader.Damaged damage) {
         // A disk that fills under the mapped file can tear the batch that was being written.
         if (gapHere().filter(gap -> gap.firstFrame() <= replayed() + 1).isPresent()) {
@@ -170,7 +178,6 @@ public final class Replay {
   }
 
   private void stopAtGap() {
-
     stopShort(
         gapHere()
             // The journal may reach a little further than the captures.
