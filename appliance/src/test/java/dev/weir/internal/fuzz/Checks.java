@@ -17,28 +17,33 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** What must hold of any input, beyond that nothing but a refusal is thrown. */
-final class Checks {
+public final class Checks {
   private static final Map<String, String> FILES =
       Map.of("steps.trace", "1\n5\n", "a.dist", "-9 70");
 
   /** libpcap would look up every host name that a fuzzer makes up, so all filters match all. */
-  private static final FilterCompiler MATCH_ALL =
+  public static final FilterCompiler MATCH_ALL =
       expression ->
           new Filter(expression, new BpfProgram(new long[] {BpfProgram.instruction(6, 0, 0, 1)}));
 
   private Checks() {}
 
-  static void that(boolean holds, String otherwise) {
+  public static void that(boolean holds, String otherwise) {
     if (!holds) {
       throw new AssertionError(otherwise);
     }
   }
 
   /** A refusal is one line, with nothing in it that a terminal would act on. */
-  static void refusal(InputException refusal) {
+  public static void refusal(InputException refusal) {
     that(
         refusal.reason().chars().noneMatch(Character::isISOControl),
         "a message has a control character");
+  }
+
+  /** A plain one, not such as a {@link NumberFormatException} that got away. */
+  public static void refusal(IllegalArgumentException refusal) {
+    that(refusal.getClass() == IllegalArgumentException.class, "not a refusal: " + refusal);
   }
 
   /** Conditions are refused, or else can be shown, written as YAML that means the same, and run. */

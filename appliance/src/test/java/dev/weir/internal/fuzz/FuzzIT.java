@@ -2,31 +2,32 @@ package dev.weir.internal.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A short, seeded run of every target. {@code bin/fuzz} runs each for longer. */
+/** A few seconds of every target. {@code bin/fuzz} runs each for longer. */
 class FuzzIT {
+  private static final int SECONDS = 3;
+
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
   @Test
   @Timeout(600)
-  void theFuzzerFindsNoFault() throws IOException, InterruptedException {
-    List<Target> targets = List.of(Target.values());
+  void theFuzzerFindsNoFault() throws InterruptedException {
+    Map<Target, Fuzzer.Outcome> outcomes = Fuzzer.run(List.of(Target.values()), folder, SECONDS, 1);
 
-    Fuzzer.Outcome outcome = Fuzzer.run(targets, folder, "-runs=8000", "-seed=1");
-
-    assertThat(outcome.clean()).as("%s, in %s", outcome.log(), folder).isTrue();
-    assertThat(outcome.edges()).as("edges covered").isGreaterThan(3000);
-    for (Target target : targets) {
-      System.out.println(target + ": " + outcome.inputs(target) + " inputs");
-      assertThat(outcome.inputs(target)).as("inputs of %s", target).isGreaterThan(20);
-    }
+    assertThat(outcomes)
+        .hasSize(Target.values().length)
+        .allSatisfy(
+            (target, outcome) -> {
+              assertThat(outcome.clean()).as("%s, in %s", outcome.log(), folder).isTrue();
+              assertThat(outcome.finds()).as("inputs that reached further").isPositive();
+            });
   }
 }

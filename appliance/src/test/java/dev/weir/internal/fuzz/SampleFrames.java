@@ -25,7 +25,7 @@ public final class SampleFrames {
   }
 
   /** TCP, UDP, QUIC and ICMP, with tags, extension headers and fragments, and ARP. */
-  static List<byte[]> all() {
+  public static List<byte[]> all() {
     return List.of(
         udp(60),
         udp(1514),

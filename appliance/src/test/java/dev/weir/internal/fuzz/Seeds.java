@@ -2,11 +2,16 @@ package dev.weir.internal.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.internal.config.Json;
 import dev.weir.internal.linux.Libpcap;
+import dev.weir.internal.record.RecordSettings;
+import dev.weir.internal.record.Recording;
+import dev.weir.internal.record.RunInfo;
 import dev.weir.internal.record.pcap.CaptureInterface;
 import dev.weir.internal.record.pcap.CaptureWriter;
 import dev.weir.internal.record.pcap.LinkType;
 import dev.weir.internal.record.pcap.Packet;
+import dev.weir.internal.report.Talk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,11 +22,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** Valid inputs for each target to start from. */
 final class Seeds {
   static final Path ROOT = Path.of(System.getProperty("weir.root"));
-  static final Path EVERY_MODEL = ROOT.resolve("appliance/src/test/resources/every-model.yaml");
+  static final Path RESOURCES = ROOT.resolve("appliance/src/test/resources");
+  static final Path EVERY_MODEL = RESOURCES.resolve("every-model.yaml");
 
   private static final int MOST_HEAD_BYTES = 100;
 
@@ -53,6 +61,65 @@ final class Seeds {
         "limit 9 rate 1mbps -4 48 5 loss gemodel 1 2 3 4 corrupt 1% duplicate 2 3 seed 5",
         "delay 1 s reorder 25 50 gap 5 loss state 1 2 3 4 5 slot 1ms 2ms packets 3 bytes 4k",
         "slot distribution a 8ms 2ms");
+  }
+
+  static List<byte[]> flags() {
+    return texts(
+        "delay 20ms\njitter {amount: 2ms, distribution: normal}\nloss {mean: 1%, burst: 3}",
+        "rate 10Mbit\nqueue {limit: 50p, discipline: codel}\nmtu 1280\nscope flow\nmatch tcp",
+        "rate {trace: steps.trace}\ntarget_rtt 80ms\nduplicate 1%\ncorrupt 1%");
+  }
+
+  /** The two files of text in the run that the first version recorded, and a run with a gap. */
+  static List<byte[]> runFiles() {
+    List<byte[]> seeds = new ArrayList<>();
+    try (ZipFile run = new ZipFile(RESOURCES.resolve("record/run-format-1.zip").toFile())) {
+      for (String name : List.of("run.json", "flows.jsonl")) {
+        seeds.add(run.getInputStream(run.getEntry(name)).readAllBytes());
+      }
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+    Recording gap = new Recording(List.of(new Recording.Gap(3, 9, "why")), 1, 12, 2);
+    seeds.addAll(texts(Json.write(new RunInfo(1, "lab", 5, RecordSettings.DEFAULT, gap, null))));
+    return seeds;
+  }
+
+  static List<byte[]> states() {
+    try {
+      Path saved = RESOURCES.resolve("dev/weir/internal/control/state-format-1.json");
+      return texts(Files.readString(saved).replaceAll("\\n *", ""));
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+  }
+
+  /** Each sample frame, and TCP with a retransmission and a selective acknowledgement. */
+  private static List<byte[]> transfers() {
+    List<byte[]> seeds = new ArrayList<>();
+    for (LinkType type : List.of(LinkType.ETHERNET, LinkType.RAW)) {
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      try (Talk talk = new Talk(new CaptureWriter("seed.pcap", file), type)) {
+        talk.send(0, Talk.SYN, 0, 0).ack(1, 1).data(2, 1, 4).data(3, 5, 4).ack(4, 1, 5, 9);
+        talk.data(5, 1, 4).ack(6, 9);
+      }
+      seeds.add(file.toByteArray());
+    }
+    for (byte[] frame : SampleFrames.all()) {
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      try (CaptureWriter writer = new CaptureWriter("seed.pcapng", file)) {
+        int head = Math.min(frame.length, MOST_HEAD_BYTES);
+        Packet packet = new Packet().wrap(new UnsafeBuffer(frame), 0, head, frame.length);
+        writer.write(packet.source(CaptureInterface.of(LinkType.ETHERNET)));
+      }
+      seeds.add(file.toByteArray());
+    }
+    return seeds;
+  }
+
+  /** Those of {@link #transfers}, and a capture of each link type in each format. */
+  static List<byte[]> traffic() {
+    return Stream.concat(transfers().stream(), captures().stream()).toList();
   }
 
   static List<byte[]> requests() {

@@ -1,5 +1,8 @@
 package dev.weir.internal.fuzz;
 
+import dev.weir.internal.linux.dpdk.DpdkTarget;
+import dev.weir.internal.record.replay.JournalTarget;
+import dev.weir.internal.web.HttpTarget;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -11,13 +14,23 @@ enum Target {
   OFFLOAD(BinaryTargets::offload, Seeds::offloaded),
   BPF(BinaryTargets::bpf, Seeds::programs),
   CAPTURES(BinaryTargets::capture, Seeds::captures),
+  IMPAIR(FileTargets::impair, Seeds::traffic),
+  REPORT(FileTargets::report, Seeds::traffic),
+  JOURNAL(JournalTarget::feed, JournalTarget::seeds),
+  RUN(FileTargets::run, Seeds::runFiles),
+  STATE(FileTargets::state, Seeds::states),
   UNITS(TextTargets::units, () -> Seeds.texts("1.5ms", "10 Mbps", "64KiB", "1e-3%", "3p")),
   TRACES(TextTargets::numbers, () -> Seeds.texts("0\n3\r\n3\n10\n", "# a\n-8192 0 8192")),
   NETEM(TextTargets::netem, Seeds::netem),
+  FLAGS(TextTargets::flags, Seeds::flags),
   YAML(TextTargets::profile, () -> Seeds.files("examples", ".yaml")),
   DISRUPTOR(TextTargets::profile, () -> Seeds.files("examples", ".conf")),
   TOPOLOGY(TextTargets::topology, () -> Seeds.files("simulations", ".yaml")),
-  CONTROL(TextTargets::control, Seeds::requests);
+  CONTROL(TextTargets::control, Seeds::requests),
+  HTTP(HttpTarget::feed, HttpTarget::seeds),
+  DPDK(
+      DpdkTarget::feed,
+      () -> Seeds.texts("3B:00.0,a=1\n-l 2 --no-huge", "net_af_xdp0,iface=a\n--vdev 'a b'\"c\""));
 
   private final Consumer<byte[]> parser;
   private final Supplier<List<byte[]>> seeds;

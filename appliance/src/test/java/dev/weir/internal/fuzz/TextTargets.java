@@ -12,6 +12,8 @@ import dev.weir.internal.control.protocol.Protocol;
 import dev.weir.internal.control.protocol.Request;
 import dev.weir.internal.profile.Trace;
 import dev.weir.internal.sim.topology.TopologyReader;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -36,8 +38,7 @@ final class TextTargets {
     try {
       value = parser.apply(text);
     } catch (IllegalArgumentException refused) {
-      Checks.that(
-          refused.getClass() == IllegalArgumentException.class, "not a refusal: " + refused);
+      Checks.refusal(refused);
       return;
     }
     Checks.that(parser.apply(format.apply(value)).equals(value), "it does not read back");
@@ -45,6 +46,16 @@ final class TextTargets {
 
   static void netem(byte[] input) {
     Checks.conditions(Conditions.ofNetem(new String(input, UTF_8)));
+  }
+
+  /** Each line is a flag's key and its value. */
+  static void flags(byte[] input) {
+    Map<String, String> flags = new HashMap<>();
+    for (String line : new String(input, UTF_8).split("\n", -1)) {
+      int space = line.indexOf(' ');
+      flags.put(line.substring(0, Math.max(0, space)), line.substring(space + 1));
+    }
+    Checks.conditions(Conditions.ofFlags(flags));
   }
 
   static void profile(byte[] input) {
