@@ -2,6 +2,7 @@
 // tab's session storage: a cookie would also go to other users' servers on the same host.
 
 import { byId, element } from "../shared/dom.js";
+import { parseJson, toJson } from "../shared/json.js";
 
 const READ_TIMEOUT_MS = 12000;
 
@@ -60,12 +61,13 @@ async function sendWithToken(path, options) {
 }
 
 export async function read(path) {
-  return (await send(path, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) })).json();
+  const response = await send(path, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+  return parseJson(await response.text());
 }
 
 /** Makes a change, and tells the page to look again. */
 export async function change(command, fields) {
-  const response = await sendWithToken(command, { method: "POST", body: JSON.stringify(fields) });
+  const response = await sendWithToken(command, { method: "POST", body: toJson(fields) });
   dispatchEvent(new Event("weir-change"));
   return response.json();
 }

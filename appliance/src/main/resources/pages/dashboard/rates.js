@@ -13,7 +13,10 @@ function measure(now, earlier, direction, seconds) {
   const waits = now.hops.map((hop) => {
     const old = before?.hops.find(({ name }) => name === hop.name)?.[direction];
     const frames = hop[direction].dequeued - (old?.dequeued ?? 0);
-    return frames > 0 ? (hop[direction].queue_wait_ns - (old?.queue_wait_ns ?? 0)) / frames : 0;
+    const waited = hop[direction].queue_wait_ns - (old?.queue_wait_ns ?? 0);
+    // Of all the counters only this sum can reach the end of its 63 bits, and then says nothing.
+    if (waited < 0 || hop[direction].queue_wait_ns >= 2 ** 63) return null;
+    return frames > 0 ? waited / frames : 0;
   });
   const limits = now.hops
     .map((hop) => hop[direction].rate_bits_per_second)
@@ -22,7 +25,7 @@ function measure(now, earlier, direction, seconds) {
     profile: now.name,
     throughput: perSecond((way) => way.sent_bytes) * 8,
     rate: limits.length > 0 ? Math.min(...limits) : null,
-    queue_delay: sum(waits),
+    queue_delay: waits.includes(null) ? null : sum(waits),
     ...Object.fromEntries(
       REASONS.map((reason) => [reason, perSecond((way) => way.dropped[reason])]),
     ),
@@ -68,7 +71,7 @@ export class Rates {
       );
       const values = chosen.map((each) => each[figure]);
       if (values.length <= 1) return values[0] ?? null;
-      if (figure === "rate") return null;
+      if (figure === "rate" || values.includes(null)) return null;
       return figure === "queue_delay" ? Math.max(...values) : sum(values);
     });
   }

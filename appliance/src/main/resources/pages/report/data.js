@@ -2,12 +2,13 @@
 // values in ns, bytes or bit/s.
 
 import { byId } from "../shared/dom.js";
+import { parseJson } from "../shared/json.js";
 
 const IN_MICROSECONDS = new Set(["rtt", "queue_delay", "event"]);
 
 /** The runs, each flow with a way back to its run. Their series are empty until unpacked. */
 export function readRuns() {
-  const runs = JSON.parse(byId("run-data").textContent);
+  const runs = parseJson(byId("run-data").textContent);
   runs.forEach((run) => run.flows.forEach((flow) => (flow.run = run)));
   return runs;
 }

@@ -29,7 +29,8 @@ public final class Progress implements LongConsumer {
     long nowNs = System.nanoTime();
     if (doneBytes >= MEGABYTE && nowNs - nextNs >= 0) {
       nextNs = nowNs + EVERY_NS;
-      String share = totalBytes > 0 ? Math.min(100, doneBytes * 100 / totalBytes) + "%, " : "";
+      long percent = Math.min(100, (long) (100.0 * doneBytes / totalBytes));
+      String share = totalBytes > 0 ? percent + "%, " : "";
       log.println("weir: " + doing + ": " + share + doneBytes / MEGABYTE + " MB");
       log.flush();
     }

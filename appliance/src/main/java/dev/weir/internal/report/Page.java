@@ -30,6 +30,7 @@ final class Page {
       List.of(
           "shared/dom.js",
           "shared/format.js",
+          "shared/json.js",
           "shared/plot.js",
           "shared/table.js",
           "shared/validity.js",

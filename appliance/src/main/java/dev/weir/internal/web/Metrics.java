@@ -25,8 +25,12 @@ final class Metrics {
 
   private Metrics() {}
 
-  /** While the bridge is down, there is only {@code weir_up}. */
   static void serve(Supplier<Status> bridge, Exchange exchange) throws IOException {
+    exchange.reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, text(bridge));
+  }
+
+  /** While the bridge is down, there is only {@code weir_up}. */
+  static byte[] text(Supplier<Status> bridge) throws IOException {
     Metrics metrics = new Metrics();
     boolean up = true;
     try {
@@ -39,9 +43,8 @@ final class Metrics {
     metrics.counters.values().forEach(counter -> all.metricSnapshot(counter.build()));
     metrics.gauges.values().forEach(gauge -> all.metricSnapshot(gauge.build()));
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    PrometheusTextFormatWriter writer = PrometheusTextFormatWriter.create();
-    writer.write(text, all.build());
-    exchange.reply(200, writer.getContentType(), text.toByteArray());
+    PrometheusTextFormatWriter.create().write(text, all.build());
+    return text.toByteArray();
   }
 
   private void add(Status status) {

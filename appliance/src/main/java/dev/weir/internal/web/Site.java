@@ -13,6 +13,7 @@ final class Site {
           "uplot/dist/uPlot.min.css",
           "shared/dom.js",
           "shared/format.js",
+          "shared/json.js",
           "shared/plot.js",
           "shared/table.js",
           "shared/theme.css",

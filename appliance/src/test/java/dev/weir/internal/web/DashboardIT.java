@@ -1,6 +1,7 @@
 package dev.weir.internal.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.weir.internal.config.Conditions;
 import dev.weir.internal.control.protocol.Request;
@@ -154,6 +155,27 @@ class DashboardIT {
 
   @Test
   @Order(4)
+  void ratesAreRightAfterAYearAtAHundredGigabits() {
+    String script =
+        """
+        const [before, after, done] = arguments;
+        import("./dashboard/rates.js").then(({ Rates }) => {
+          const rates = new Rates();
+          [before, after].forEach((status) => rates.add(JSON.parse(status)));
+          const last = (figure, way) => String(rates.values(figure, way, "").at(-1));
+          done([last("throughput", "up"), last("queue_delay", "up"), last("queue_delay", "down")]);
+        });
+        """;
+    List<?> figures =
+        (List<?>) browser.driver.executeAsyncScript(script, Year.json(0), Year.json(1));
+
+    assertThat(Double.valueOf((String) figures.get(0))).isCloseTo(100e9, within(1000.0));
+    assertThat(Double.valueOf((String) figures.get(1))).isCloseTo(Year.WAIT_NS, within(0.01));
+    assertThat(figures.get(2)).as("a wait whose sum has run out").isEqualTo("null");
+  }
+
+  @Test
+  @Order(4)
   void flowsSortAndDownloadOnANarrowScreen() throws IOException {
     Path folder = Files.createDirectory(box.testbed.file("downloads"));
     browser.driver.executeCdpCommand(
@@ -181,6 +203,21 @@ class DashboardIT {
 
   @Test
   @Order(6)
+  void aChangeKeepsAllSixtyFourBitsOfTheSeed() {
+    long seed = Long.MAX_VALUE - 2;
+    box.control.change(Request.Apply.of(Conditions.ofPreset("dsl").withSeed(seed)));
+    browser.awaitText("#in-force", "--preset dsl --seed " + seed);
+    Job.until(() -> browser.find("#yaml").getDomProperty("value").contains("dsl"), () -> "dsl");
+
+    browser.find("#preset").sendKeys("cable");
+    press("#preset-form button");
+
+    browser.awaitText("#in-force", "--preset cable");
+    assertThat(box.control.status().summary().seed()).isEqualTo(seed);
+  }
+
+  @Test
+  @Order(7)
   void whereEverythingNeedsTheTokenTheBrowsersOwnLoginIsEnough() {
     var settings =
         new WebServer.Settings(
