@@ -107,7 +107,9 @@ class PortFaultsIT {
   }
 
   private Summary summary() {
-    return new ControlClient(bridge.socket()).status().summary();
+    Summary now = new ControlClient(bridge.socket()).status().summary();
+    assertThat(now.frames().balances()).as("the balance of %s", now.frames()).isTrue();
+    return now;
   }
 
   private void setMtu(int mtu) {

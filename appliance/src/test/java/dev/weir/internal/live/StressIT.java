@@ -3,6 +3,7 @@ package dev.weir.internal.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.weir.internal.control.ControlClient;
 import dev.weir.internal.engine.Summary;
 import dev.weir.internal.linux.ns.Host;
 import dev.weir.internal.live.testbed.Iperf;
@@ -123,7 +124,7 @@ class StressIT {
   }
 
   @Test
-  void anEstablishedTransferKeepsItsTimelineThroughASynFlood() {
+  void anEstablishedTransferKeepsItsTimelineThroughAMillionSyns() {
     String profile =
         """
         profiles:
@@ -136,26 +137,78 @@ class StressIT {
     try (Testbed testbed = new Testbed();
         RunningBridge bridge =
             testbed.bridge(
-                "--profile", "" + testbed.write("p.yaml", profile), "--max-flows=4096")) {
+                "--profile",
+                "" + testbed.write("p.yaml", profile),
+                "--max-flows=4096",
+                "--late-limit",
+                "1min")) {
       List<byte[]> syns =
           IntStream.range(10_000, 60_000)
               .mapToObj(port -> new Frames(Frames.TCP, false, 0, port).frame(true, 60, Frames.SYN))
               .toList();
       Replay flood = new Replay(testbed, syns);
-      Iperf transfer = new Iperf(testbed, 5201, 5, "-w", "128K", "-l", "8K", "-i", "0.5");
+      Iperf transfer = new Iperf(testbed, 5201, 13, "-w", "128K", "-l", "8K", "-i", "0.5");
       Job.pause(Duration.ofSeconds(1));
-      flood.from(testbed.client(), "--pps=50000", "--loop=4", "--unique-ip").await().succeeded();
+      Job sender = flood.from(testbed.client(), "--pps=100000", "--loop=20", "--unique-ip");
+      Job.pause(Duration.ofSeconds(10));
+      // Once the transfer has closed it is the first to go, and its last frames make new flows.
+      Summary during = new ControlClient(bridge.socket()).status().summary();
+      sender.await().succeeded();
 
-      double goodput = transfer.megabits(1.5, 5);
+      double goodput = transfer.megabits(1.5, 13);
       Summary last = recovered(testbed, bridge);
       Weir.report("beside %d evicted flows: %.2f Mbit/s", last.flows().evicted(), goodput);
       assertThat(goodput)
           .isCloseTo(8 * Iperf.PAYLOAD_SHARE, withinPercentage(Weir.tolerance(3, 35)));
-      assertThat(last.flows().evicted()).isGreaterThan(100_000);
+      // Each SYN that was received began a flow, and all but a tableful of those have gone.
+      long flooded = last.profiles().get(0).flows();
+      assertThat(flooded).isBetween(1_000_000 - last.faults().rxOverrun(), 1_000_000L);
+      assertThat(last.flows().evicted()).isGreaterThanOrEqualTo(flooded - 4096);
+      assertThat(last.flows().active()).isLessThanOrEqualTo(4096);
+      assertThat(last.loop().allocatedBytes()).isZero();
       // Had it been evicted, it would have come back as a new flow, and met its drop again.
-      assertThat(last.profiles().get(1).flows()).as("iperf3's control and data").isEqualTo(2);
+      assertThat(during.profiles().get(1).flows()).as("iperf3's control and data").isEqualTo(2);
       assertThat(last.profiles().get(1).down().dropped().scripted()).isOne();
       assertValidUnlessFramesWereLost(testbed, last);
+    }
+  }
+
+  @Test
+  void aTableOfFlowsThatAllHoldFramesTurnsNewOnesAwayAndCountsThem() {
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge = testbed.bridge("--match=udp", "--delay=2s", "--max-flows=64")) {
+      List<byte[]> datagrams =
+          IntStream.range(10_000, 10_200)
+              .mapToObj(port -> new Frames(Frames.UDP, false, 0, port).frame(true, 60, 0))
+              .toList();
+      new Replay(testbed, datagrams).from(testbed.client(), "--pps=2000").await().succeeded();
+      assertThat(Ping.across(testbed, 3).sequence()).as("unmatched frames").hasSize(3);
+      Job.until(() -> bridge.status().frames().held() == 0, () -> "the delay");
+
+      Summary last = recovered(testbed, bridge);
+      long sent = last.profiles().get(0).up().sent();
+      assertThat(sent).isBetween(64L - CHATTER, 64L);
+      assertThat(last.faults().flowTableFull())
+          .isEqualTo(200 - sent)
+          .isEqualTo(last.faults().total());
+      assertThat(last.valid()).isFalse();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"xdp", "packet"})
+  void malformedFramesCrossUnchangedAndAreNoFault(String io) {
+    try (Testbed testbed = new Testbed();
+        RunningBridge bridge = testbed.bridge("--io", io)) {
+      List<byte[]> sent = Malformed.frames();
+      Replay.Capture capture =
+          new Replay.Capture(testbed, testbed.server(), sent.size(), Malformed.FILTER);
+      new Replay(testbed, sent).from(testbed.client(), "--pps=2000").await().succeeded();
+
+      assertThat(capture.frames()).containsExactlyElementsOf(sent);
+      Summary last = recovered(testbed, bridge);
+      assertThat(last.frames().unparsed()).isEqualTo(sent.size() - Malformed.FRAGMENTS);
+      assertThat(last.valid()).isTrue();
     }
   }
 

@@ -112,6 +112,8 @@ class RecorderFailuresIT {
     RunFolder recorded = RunFolder.open(folder.resolve("run"));
     Summary summary = recorded.info().summary();
     assertThat(summary.valid()).isTrue();
+    assertThat(summary.frames().balances()).isTrue();
+    assertThat(log).doesNotContain("never came back");
     Recording.Gap last = recorded.info().recording().gaps().get(1);
     assertThat(last.cause()).isEqualTo("the disk is full");
     assertThat(last.lastFrame()).isEqualTo(summary.frames().received());

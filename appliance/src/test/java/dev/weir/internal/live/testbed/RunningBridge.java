@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A {@code weir bridge} in a {@link Testbed}, with a socket of its own. Unless told otherwise it
@@ -21,7 +22,12 @@ public final class RunningBridge implements AutoCloseable {
   private final Path summary;
   private final Job job;
 
-  RunningBridge(Namespace namespace, Path socket, Path summary, String... options) {
+  RunningBridge(
+      Namespace namespace,
+      Path socket,
+      Path summary,
+      Map<String, String> environment,
+      String... options) {
     List<String> command = Weir.command("bridge", "--summary", summary.toString());
     command.addAll(List.of(options));
     if (!command.contains("--downlink_iface")) {
@@ -33,7 +39,9 @@ public final class RunningBridge implements AutoCloseable {
     unlessGiven(command, "--late-limit", "1s");
     this.socket = Path.of(command.get(command.indexOf("--socket") + 1));
     this.summary = summary;
-    job = new Job(namespace.command(command));
+    ProcessBuilder program = namespace.command(command);
+    program.environment().putAll(environment);
+    job = new Job(program);
   }
 
   private static void unlessGiven(List<String> command, String option, String value) {

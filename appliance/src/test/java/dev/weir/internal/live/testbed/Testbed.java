@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -95,9 +96,19 @@ public final class Testbed implements AutoCloseable {
     return launch(0, options).awaitReady();
   }
 
+  /** The same, with more in its environment. */
+  public RunningBridge bridge(Map<String, String> environment, String... options) {
+    return launch(0, environment, options).awaitReady();
+  }
+
   /** Starts a bridge without waiting, so that several can warm up at once. */
   public RunningBridge launch(int index, String... options) {
-    return new RunningBridge(middle(index), file("control.sock"), file("summary.json"), options);
+    return launch(index, Map.of(), options);
+  }
+
+  private RunningBridge launch(int index, Map<String, String> environment, String... options) {
+    Path socket = file("control.sock");
+    return new RunningBridge(middle(index), socket, file("summary.json"), environment, options);
   }
 
   /** The frames that a host's interface has received. */
