@@ -10,6 +10,7 @@ import dev.weir.benchmarks.cases.MemifCase;
 import dev.weir.benchmarks.cases.MemoryCase;
 import dev.weir.benchmarks.cases.RateCase;
 import dev.weir.benchmarks.cases.RecordingCase;
+import dev.weir.benchmarks.cases.ScalingCase;
 import dev.weir.benchmarks.cases.SimCase;
 import dev.weir.benchmarks.cases.StartCase;
 import dev.weir.benchmarks.cases.TcpCase;
@@ -62,7 +63,8 @@ public final class Run implements Callable<Integer> {
           new StartCase(),
           new RecordingCase(),
           new DashboardsCase(),
-          new SimCase());
+          new SimCase(),
+          new ScalingCase());
   private static final List<String> NAMES = CASES.stream().map(Case::name).toList();
 
   @Parameters(
