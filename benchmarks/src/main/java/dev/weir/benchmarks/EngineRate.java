@@ -11,7 +11,9 @@ import java.util.stream.IntStream;
 /**
  * Prints how many frames a second come out of the engine alone, a line for each window:
  *
- * <pre>benchmarks/java EngineRate flows-1k|flows-100k|held-1m|new-flows [SECONDS [WINDOWS]]</pre>
+ * <pre>
+ * benchmarks/java EngineRate flows-1k|not-plain|flows-100k|held-1m|new-flows [SECONDS [WINDOWS]]
+ * </pre>
  */
 public final class EngineRate {
   private static final long MIB = 1 << 20;
@@ -28,6 +30,13 @@ public final class EngineRate {
   private static final List<Work> CASES =
       List.of(
           new Work("flows-1k", Workload.profile("1ms"), Workload.FLOWS, TABLE, 256 * MIB, 9_000),
+          new Work(
+              "not-plain",
+              Workload.profileOffTheExpress("1ms"),
+              Workload.FLOWS,
+              TABLE,
+              256 * MIB,
+              9_000),
           new Work("flows-100k", Workload.profile("1ms"), 100_000, 2 * TABLE, 256 * MIB, 9_000),
           new Work(
               "held-1m", Workload.profile("101ms"), Workload.FLOWS, TABLE, 2560 * MIB, 1_000_000),

@@ -31,6 +31,11 @@ public final class Workload {
         .formatted(delay, BITS_PER_SECOND);
   }
 
+  /** The same with an MTU that no frame reaches, which keeps its flows off the express. */
+  public static String profileOffTheExpress(String delay) {
+    return profile(delay).replace("loss:", "mtu: 1500, loss:");
+  }
+
   /**
    * Says what a summary shows of the work.
    *

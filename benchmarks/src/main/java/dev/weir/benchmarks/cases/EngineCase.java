@@ -19,9 +19,10 @@ public final class EngineCase implements Case {
   public String method() {
     return """
         The frames, profile and checks of `memif`, in a JVM with the bridge's options. For each burst
-        the driver allocates 32 frames, writes their headers, reads the clock, accepts, advances and
-        frees what came out; that is what is counted, for 0.6 s after a warm-up. Engine time is
-        virtual, at 10 Mpps, so 1 ms holds 10,000 frames and 101 ms a million on any machine. testpmd
+        the driver allocates 32 frames, in buffers laid out as DPDK's, writes their headers, reads the
+        clock, accepts, advances and frees what came out; that is what is counted, for 0.6 s after a
+        warm-up. Engine time is virtual, at 10 Mpps, so 1 ms holds 10,000 frames and 101 ms a million on
+        any machine. The links that are not plain have an MTU as well, which no frame reaches. testpmd
         swaps addresses on one `net_null` port, and its own counter is read.
         """;
   }
@@ -32,7 +33,8 @@ public final class EngineCase implements Case {
     EngineRounds usual = new EngineRounds(bench, "flows-1k", " Mpps");
     EngineRounds manyFlows = new EngineRounds(bench, "flows-100k", " Mpps");
     EngineRounds manyHeld = new EngineRounds(bench, "held-1m", " Mpps");
-    bench.interleave(() -> macswap.add(macswap(bench)), usual, manyFlows, manyHeld);
+    EngineRounds notPlain = new EngineRounds(bench, "not-plain", " Mpps");
+    bench.interleave(() -> macswap.add(macswap(bench)), usual, manyFlows, manyHeld, notPlain);
     return List.of(
         usual
             .row("The engine alone on the same work")
@@ -42,7 +44,8 @@ public final class EngineCase implements Case {
         manyHeld
             .row("With a million frames held")
             .beside("10,000 held", usual.rates())
-            .atLeast(0.5));
+            .atLeast(0.5),
+        notPlain.row("On links that are not plain").beside("plain", usual.rates()));
   }
 
   private static double macswap(Bench bench) {

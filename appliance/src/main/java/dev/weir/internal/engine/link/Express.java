@@ -51,14 +51,14 @@ public final class Express {
     void recall(int seat);
   }
 
-  Express(Links links, TimerWheel wheel, Seats seats, int firstNode, Owner owner) {
+  Express(Links links, TimerWheel wheel, Seats seats, Owner owner) {
     this.links = links;
     this.wheel = wheel;
     this.seats = seats;
     this.owner = owner;
     frames = links.frames;
     delays = links.delays;
-    lines = new SendingLines(this, wheel, firstNode);
+    lines = links.sendings;
   }
 
   public Seats seats() {
@@ -104,7 +104,6 @@ public final class Express {
 
   /** Runs a timer from a sending line, unless its seat has been recalled since. */
   void onTimer(int seat, long ticket, long nowNs) {
-    links.reach(nowNs);
     if (getLong(seats.at(seat) + TICKET) == ticket) {
       onSent(seat, nowNs);
     }
@@ -172,10 +171,6 @@ public final class Express {
     if (getLong(seats.at(seat) + TICKET) == ticket) {
       owner.recall(seat);
     }
-  }
-
-  SendingLines lines() {
-    return lines;
   }
 
   Owner owner() {

@@ -254,7 +254,8 @@ public final class Link extends Serialiser {
       }
     }
     if (hasWork || busy) {
-      links.timers.move(id, wakeNs);
+      boolean steady = sending && !timed && !extrasInUse && wakeNs != Links.NEVER;
+      links.timers.move(id, wakeNs, steady ? wakeNs - nowNs : 0);
     }
     setBusy(hasWork);
   }

@@ -11,12 +11,17 @@ import dev.weir.internal.timer.TimerWheel;
 final class LinkTimers {
   static final int NONE = -1;
 
+  // Above the seat, in a node's attachment.
+  private static final long IN_LINE = 1L << Integer.SIZE;
+
   private final TimerWheel wheel;
+  private final SendingLines lines;
   private final int firstNode;
   private final long[] busy;
 
-  LinkTimers(TimerWheel wheel, int firstNode, int mostLinks) {
+  LinkTimers(TimerWheel wheel, SendingLines lines, int firstNode, int mostLinks) {
     this.wheel = wheel;
+    this.lines = lines;
     this.firstNode = firstNode;
     busy = new long[(mostLinks + Long.SIZE - 1) / Long.SIZE];
   }
@@ -26,20 +31,32 @@ final class LinkTimers {
     onFired(link);
   }
 
-  /** Sets, moves or, for {@code NEVER}, cancels a link's timer. */
-  void move(int link, long atNs) {
+  /**
+   * Sets, moves or, for {@code NEVER}, cancels a link's timer.
+   *
+   * @param sendingNs how far off it is, if many are as far and it is unlikely to move; else 0
+   */
+  void move(int link, long atNs, long sendingNs) {
     int node = firstNode + link;
     long beforeNs = wheel.deadlineNs(node);
     if (atNs == beforeNs) {
       return;
-    } else if (beforeNs != NEVER) {
+    }
+    long attachment = wheel.attachment(node);
+    if (beforeNs != NEVER && (attachment & IN_LINE) == 0) {
       wheel.cancel(node);
     }
-    if (atNs == NEVER) {
-      wheel.setDeadlineNs(node, NEVER);
-    } else {
-      wheel.schedule(node, atNs);
+    wheel.stamp(node, atNs);
+    boolean inLine = sendingNs > 0 && lines.add(~link, sendingNs, atNs, wheel.ticket(node));
+    wheel.attach(node, inLine ? attachment | IN_LINE : attachment & ~IN_LINE);
+    if (!inLine && atNs != NEVER) {
+      wheel.insert(node);
     }
+  }
+
+  /** Whether a timer from a sending line is still the link's. */
+  boolean hasTicket(int link, long ticket) {
+    return wheel.ticket(firstNode + link) == ticket;
   }
 
   /** Sets a timer that is not set, to fire in the turn of a ticket. */
@@ -48,7 +65,9 @@ final class LinkTimers {
   }
 
   void onFired(int link) {
-    wheel.setDeadlineNs(firstNode + link, NEVER);
+    int node = firstNode + link;
+    wheel.setDeadlineNs(node, NEVER);
+    wheel.attach(node, wheel.attachment(node) & ~IN_LINE);
   }
 
   /** The seat that holds a link's queue and transmitter, and takes its frames; or none. */
@@ -57,7 +76,7 @@ final class LinkTimers {
   }
 
   void setSeat(int link, int seat) {
-    wheel.attach(firstNode + link, seat);
+    wheel.attach(firstNode + link, wheel.attachment(firstNode + link) & IN_LINE | seat);
   }
 
   void toggleBusy(int link) {

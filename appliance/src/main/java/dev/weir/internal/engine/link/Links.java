@@ -22,6 +22,7 @@ public final class Links {
 
   final FrameTable frames;
   final DelayLines delays;
+  final SendingLines sendings;
   final LinkTimers timers;
   final Tuning.Sum sum = new Tuning.Sum();
 
@@ -58,7 +59,8 @@ public final class Links {
     frames = new FrameTable(framePool, wheel, this);
     delays = new DelayLines(this, wheel, frames, firstDelayNode);
     pool = new LinkPool(this, most);
-    timers = new LinkTimers(wheel, firstLinkNode, mostLinks);
+    sendings = new SendingLines(this, wheel, firstSendingNode);
+    timers = new LinkTimers(wheel, sendings, firstLinkNode, mostLinks);
   }
 
   /** Has sinks told of every step, not only of those that change a frame or its order. */
@@ -69,8 +71,9 @@ public final class Links {
   /** Opens the express, once, with so many seats for the lanes with ids below {@code lanes}. */
   public Express openExpress(int seats, int lanes, Express.Owner owner) {
     Seats table = new Seats(this, seats, lanes);
-    express = new Express(this, wheel, table, firstSendingNode, owner);
-    return express;
+    Express opened = new Express(this, wheel, table, owner);
+    express = seats > 0 ? opened : null;
+    return opened;
   }
 
   /** Tells a frame's sink of a step that every frame takes, if anyone is watching. */
@@ -128,7 +131,7 @@ public final class Links {
         left =
             node < firstSendingNode
                 ? delays.run(node - firstDelayNode, express, untilNs, left)
-                : express().lines().run(node - firstSendingNode, untilNs, left);
+                : sendings.run(node - firstSendingNode, untilNs, left);
       }
     }
     return false;
@@ -145,9 +148,19 @@ public final class Links {
     }
   }
 
+  /** Runs a timer from a sending line, unless it has been moved since. */
+  void onSendingEnds(int sender, long ticket, long endNs) {
+    nowNs = endNs;
+    if (sender > 0) {
+      express().onTimer(sender, ticket, endNs);
+    } else if (timers.hasTicket(~sender, ticket)) {
+      onTimer(pool.link(~sender));
+    }
+  }
+
   private void onTimer(Link link) {
-    timers.onFired(link.id);
     int seat = timers.seatOf(link.id);
+    timers.onFired(link.id);
     if (seat == Seats.NO_SEAT) {
       link.onTimer(nowNs);
       reportDrops();
@@ -160,7 +173,7 @@ public final class Links {
   /** Brings new plans to every link that is sending or holding frames. Others find them later. */
   public void replan() {
     if (express != null) {
-      express.lines().recallAll();
+      sendings.recallAll(express);
     }
     for (int id = timers.nextBusy(0); id != LinkTimers.NONE; id = timers.nextBusy(id + 1)) {
       if (timers.seatOf(id) != Seats.NO_SEAT) {
@@ -180,7 +193,7 @@ public final class Links {
     wheel.cancel(firstAlarmNode + alarm);
   }
 
-  /** Moves the time on, to the deadline of a timer from a line. */
+  /** Moves the time on, to the deadline of a frame from a line. */
   void reach(long deadlineNs) {
     nowNs = deadlineNs;
   }

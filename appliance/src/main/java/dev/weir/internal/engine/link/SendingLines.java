@@ -9,9 +9,11 @@ import dev.weir.internal.timer.Records;
 import dev.weir.internal.timer.TimerWheel;
 
 /**
- * Keeps the timers of seated links off the wheel. Frames that take equally long to send finish in
- * the order they started, so those timers wait in one ring, which has one node on the wheel. A
- * timer is never taken out; a seat that has been recalled no longer answers to its ticket.
+ * Keeps the timers of links that send at a fixed rate off the wheel. Frames that take equally long
+ * to send finish in the order they started, so those timers wait in one ring, which has one node on
+ * the wheel. A timer is never taken out; its sender just no longer answers to its ticket.
+ *
+ * <p>A sender is a seat, or the complement of a link's id.
  */
 final class SendingLines extends Records {
   static final int LINES = 8;
@@ -21,7 +23,7 @@ final class SendingLines extends Records {
   // A timer.
   private static final int DEADLINE = 0;
   private static final int TICKET = 8;
-  private static final int SEAT = 16;
+  private static final int SENDER = 16;
   private static final int TIMER_BYTES = 24;
 
   // A line. It is active while it is on the wheel or being run.
@@ -32,20 +34,20 @@ final class SendingLines extends Records {
   private static final int RING = 64;
   private static final int LINE_BYTES = RING + TIMERS * TIMER_BYTES;
 
-  private final Express express;
+  private final Links links;
   private final TimerWheel wheel;
   private final int firstNode;
 
   /** Lines that use the wheel's nodes from {@code firstNode} on. */
-  SendingLines(Express express, TimerWheel wheel, int firstNode) {
+  SendingLines(Links links, TimerWheel wheel, int firstNode) {
     super(LINES, LINE_BYTES);
-    this.express = express;
+    this.links = links;
     this.wheel = wheel;
     this.firstNode = firstNode;
   }
 
-  /** Adds a seat's timer, unless it would be out of turn or there is no room. */
-  boolean add(int seat, long sendingNs, long endNs, long ticket) {
+  /** Adds a timer, unless it would be out of turn or there is no room. */
+  boolean add(int sender, long sendingNs, long endNs, long ticket) {
     int index = Links.spread(sendingNs, LINES);
     long line = at(index, LINE_BYTES);
     int added = getInt(line + ADDED);
@@ -55,7 +57,7 @@ final class SendingLines extends Records {
     long timer = timer(line, added);
     putLong(timer + DEADLINE, endNs);
     putLong(timer + TICKET, ticket);
-    putInt(timer + SEAT, seat);
+    putInt(timer + SENDER, sender);
     putInt(line + ADDED, added + 1);
     putLong(line + LAST_NS, endNs);
     if (getInt(line + ACTIVE) == 0) {
@@ -77,7 +79,8 @@ final class SendingLines extends Records {
     do {
       long timer = timer(line, taken);
       putInt(line + TAKEN, ++taken);
-      express.onTimer(getInt(timer + SEAT), getLong(timer + TICKET), getLong(timer + DEADLINE));
+      links.onSendingEnds(
+          getInt(timer + SENDER), getLong(timer + TICKET), getLong(timer + DEADLINE));
     } while (--left > 0
         && taken != getInt(line + ADDED)
         && wheel.comesFirst(getLong(timer(line, taken) + DEADLINE), untilNs));
@@ -86,11 +89,14 @@ final class SendingLines extends Records {
   }
 
   /** Has every seat whose timer is in a line recalled. */
-  void recallAll() {
+  void recallAll(Express express) {
     for (int index = 0; index < LINES; index++) {
       long line = at(index, LINE_BYTES);
       for (int place = getInt(line + TAKEN); place != getInt(line + ADDED); place++) {
-        express.recall(getInt(timer(line, place) + SEAT), getLong(timer(line, place) + TICKET));
+        int sender = getInt(timer(line, place) + SENDER);
+        if (sender > 0) {
+          express.recall(sender, getLong(timer(line, place) + TICKET));
+        }
       }
     }
   }
