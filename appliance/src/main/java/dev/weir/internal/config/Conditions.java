@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Conditions(
     @Nullable String file,
-    @Nullable String text,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String text,
     @Nullable String preset,
     @Nullable String netem,
     Map<String, String> flags,

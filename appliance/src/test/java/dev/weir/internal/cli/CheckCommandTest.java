@@ -44,6 +44,7 @@ class CheckCommandTest {
             "mean 2%, in bursts of 4 frames",
             "p = 0.005102, r = 0.25")
         .contains("8Mbit x 20ms + 100kB of queue");
+    assertThat(weir("check", "--loss", "1%").out()).contains("mean 1%").doesNotContain("burst");
   }
 
   @Test

@@ -91,6 +91,8 @@ class ControllerTest {
     refused(new Request.Event(OneOff.ofFlags(null, null, flags), null, null));
     assertThat(refused(Request.Apply.of(Conditions.ofText(profile, null))).cause())
         .contains("opens no file");
+    assertThat(refused(Request.Apply.of(Conditions.ofText(profile, ""))).cause())
+        .contains("nothing in it");
     rig.change(Request.Apply.of(Conditions.ofFlags(flags).withFiles(Map.of(trace, "1\n"))));
     assertThat(rig.ask(new Request.Show(), Current.class).hops().get(0).up().rateBitsPerSecond())
         .isBetween(12_000_000L, 12_200_000L);

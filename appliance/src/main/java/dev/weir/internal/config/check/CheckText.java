@@ -167,7 +167,8 @@ public final class CheckText {
     if (model instanceof LossModel.BitErrors errors) {
       text += " of full frames, at ber " + Units.formatNumber(errors.rate());
     }
-    if (facts.mean() > 0) {
+    boolean independent = model instanceof LossModel.Fixed || model instanceof LossModel.BitErrors;
+    if (facts.mean() > 0 && !independent) {
       Double burst = facts.burst();
       text +=
           burst == null
