@@ -165,6 +165,9 @@ int weir_xsk_wake(int fd) {
  * twice the number of frames that the driver dropped, plus one when descriptors may remain.
  */
 int weir_xsk_send(int fd, int pending) {
+  if (fd < 0) {
+    return 0; /* The warm-up's rings have no socket. */
+  }
   int dropped = 0;
   int rounds = pending / KERNEL_BATCH + 1;
   for (int call = 0; rounds > 0 && dropped <= pending; call++) {

@@ -1,27 +1,12 @@
 package dev.weir.internal.control;
 
-import dev.weir.internal.config.Conditions;
-import dev.weir.internal.config.OneOff;
 import dev.weir.internal.control.protocol.Status;
-import dev.weir.internal.engine.Change;
 import dev.weir.internal.engine.FlowRecord;
 import dev.weir.internal.engine.Summary;
-import dev.weir.internal.profile.Scenario;
 import java.util.function.Consumer;
 
-/**
- * What control needs of a running bridge; any thread may call it. A change returns once the engine
- * has it. One that the engine refuses throws {@link IllegalArgumentException} and changes nothing.
- */
-public interface Controlled {
-  /** Installs a scenario, which was read from these conditions. */
-  void apply(Scenario scenario, Conditions source);
-
-  /** Fires an event, which was read from this request. */
-  void fire(Change.Fire event, OneOff source);
-
-  void bypass(boolean on);
-
+/** What control needs of a running bridge; any thread may call it. */
+public interface Controlled extends Changeable {
   Summary summary();
 
   /** The process and its ports. */
@@ -31,7 +16,4 @@ public interface Controlled {
 
   /** The engine's time. */
   long nowNs();
-
-  /** How many buffers links may hold. */
-  int holdSegments();
 }

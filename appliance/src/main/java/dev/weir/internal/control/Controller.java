@@ -43,7 +43,7 @@ public final class Controller {
 
   private final Ledger ledger;
   private final SteadyClock clock;
-  private final Controlled bridge;
+  private final Changeable bridge;
   private final Supplier<Conditions> configured;
   private final ReentrantLock changing = new ReentrantLock(true);
   private volatile InForce inForce;
@@ -58,7 +58,7 @@ public final class Controller {
    * @param configured reads the bridge's own conditions from their files again
    */
   public Controller(
-      Ledger ledger, InForce opening, Controlled bridge, Supplier<Conditions> configured) {
+      Ledger ledger, InForce opening, Changeable bridge, Supplier<Conditions> configured) {
     this.ledger = ledger;
     this.clock = ledger.clock();
     this.bridge = bridge;

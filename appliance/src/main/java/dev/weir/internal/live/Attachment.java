@@ -43,6 +43,9 @@ public interface Attachment extends AutoCloseable {
     return null;
   }
 
+  /** Runs its own code a while, beside the packet thread's warm-up, for a bridge that spins. */
+  default void warmUp() {}
+
   /** What is to watch the engine. At most one attachment has an observer. */
   default @Nullable Observer observer(FramePool pool) {
     return null;

@@ -6,6 +6,7 @@ import dev.weir.internal.linux.Io;
 import dev.weir.internal.linux.WireOptions;
 import dev.weir.internal.linux.netdev.Links;
 import dev.weir.internal.linux.netdev.PortChecks;
+import dev.weir.internal.live.loop.Idle;
 import dev.weir.internal.packet.FailureException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public final class BridgeRun implements AutoCloseable {
     PacketThread started = new PacketThread(settings, warmUp);
     thread = started;
     started.whenEnded(onEnd);
+    if (settings.idle() == Idle.Mode.SPIN) {
+      attachments.forEach(Attachment::warmUp);
+    }
     Bridge bridge;
     int cpu;
     try {
@@ -103,11 +107,17 @@ public final class BridgeRun implements AutoCloseable {
 
   /** Lets held frames leave, within a bound, restores the ports and returns the last figures. */
   public Summary stop(Bridge bridge) {
+    return stop(bridge, () -> {});
+  }
+
+  /** As {@link #stop(Bridge)}; the figures are told once {@code afterDrain} has run. */
+  public Summary stop(Bridge bridge, Runnable afterDrain) {
     attachments.forEach(Attachment::onStopping);
     bridge.markStop();
     int strayBuffers = endThread();
     Summary last = bridge.summary();
     attachments.forEach(attachment -> attachment.onStopped(last));
+    afterDrain.run();
     SummaryLines.of(last).forEach(settings.log());
     if (strayBuffers > 0) {
       settings.log().accept("bug: " + strayBuffers + " buffers never came back to the pool");

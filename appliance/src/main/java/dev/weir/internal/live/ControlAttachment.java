@@ -5,6 +5,7 @@ import dev.weir.internal.config.InputException;
 import dev.weir.internal.config.Words;
 import dev.weir.internal.control.ControlClient;
 import dev.weir.internal.control.ControlServer;
+import dev.weir.internal.control.ControlWarmUp;
 import dev.weir.internal.control.Controlled;
 import dev.weir.internal.control.Controller;
 import dev.weir.internal.control.Ledger;
@@ -108,6 +109,11 @@ public final class ControlAttachment implements Attachment {
 
   private static Conditions sourceOf(Order order) {
     return Objects.requireNonNullElse(order.conditions(), Conditions.NONE);
+  }
+
+  @Override
+  public void warmUp() {
+    ControlWarmUp.run(Libpcap.compiler());
   }
 
   @Override

@@ -47,7 +47,8 @@ class LabIT {
     String script = "cat; printf '[%s]' \"$@\" \"${LC_ALL-unset}\"; echo aside >&2; exit 7";
     ProcessBuilder program =
         new ProcessBuilder("sh", "-c", "exec \"$@\" \"$(printf '\\303\\251')\"", "sh");
-    program.command().addAll(Weir.command("lab", "--serve", "echo from the server", "--"));
+    String serve = "trap 'echo last words; exit' TERM; echo from the server; sleep 60 & wait";
+    program.command().addAll(Weir.command("lab", "--serve", serve, "--"));
     program.command().addAll(List.of("sh", "-c", script, "sh", "--delay", "", "@a b"));
     program.environment().keySet().removeIf(name -> name.matches("LANG|LC_.*"));
 
@@ -55,6 +56,7 @@ class LabIT {
 
     assertThat(lab.out()).isEqualTo("typed\n[--delay][][@a b][é][unset]");
     assertThat(lab.err()).contains("aside", "from the server");
+    assertThat(lab.err()).containsSubsequence("last words", "frames received");
     assertThat(lab.status()).isEqualTo(7);
   }
 

@@ -41,6 +41,10 @@ public final class LatenessCase implements Case {
     Samples steady = new Samples(" µs");
     Samples applying = new Samples(" µs");
     Samples applies = new Samples("");
+    // So that this program's own first requests are not what is slow. Each round's bridge is new.
+    try (Network network = Network.cabled()) {
+      apply(Weir.onXdp(bench, network, "--idle", "backoff"));
+    }
     bench.interleave(
         () -> {
           try (Network network = Network.cabled()) {
@@ -49,8 +53,6 @@ public final class LatenessCase implements Case {
             Samples atFirst = probe.errors(SECOND_MS, DELAY_MS);
             probe.errors(bench.millis(SECOND_MS), DELAY_MS);
             Samples settled = probe.errors(bench.millis(SECOND_MS), DELAY_MS);
-            // So that this program's own first request is not what is slow.
-            weir.summary();
             CompletableFuture<Integer> made = CompletableFuture.supplyAsync(() -> apply(weir));
             Samples changed = probe.errors(SECOND_MS, DELAY_MS);
             applies.add(made.join());

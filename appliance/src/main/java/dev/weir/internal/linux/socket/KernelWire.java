@@ -94,6 +94,7 @@ public final class KernelWire implements Wire {
   private void chooseDriver(List<PortClaim> claims, WireOptions options) {
     if (options.io() != Io.PACKET) {
       int queues = claims.stream().mapToInt(claim -> links.queues(claim.link())).max().orElse(1);
+      XdpWarmUp.run(pool, claims.get(Side.CLIENT).link().isVeth());
       try {
         openPorts(new XdpDriver(pool, queues), claims, options);
         io = Io.XDP;

@@ -1,7 +1,6 @@
 package dev.weir.internal.linux.socket;
 
 import dev.weir.internal.linux.Native;
-import dev.weir.internal.linux.Resources;
 import dev.weir.internal.linux.Shim;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.SegmentSource;
@@ -21,13 +20,13 @@ final class XdpReceiver {
   private int received;
   private int filled;
 
-  XdpReceiver(int fd, int size, FramePool pool, Loans loans, Resources resources) {
+  XdpReceiver(int fd, XskRing rx, XskRing fill, FramePool pool, Loans loans) {
     this.fd = fd;
     this.pool = pool;
     this.loans = loans;
     source = pool.source();
-    rx = new XskRing(fd, XskRing.RX, size, resources);
-    fill = new XskRing(fd, XskRing.FILL, size, resources);
+    this.rx = rx;
+    this.fill = fill;
   }
 
   int fd() {

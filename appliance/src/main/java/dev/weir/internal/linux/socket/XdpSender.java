@@ -1,7 +1,6 @@
 package dev.weir.internal.linux.socket;
 
 import dev.weir.internal.linux.Native;
-import dev.weir.internal.linux.Resources;
 import dev.weir.internal.linux.Shim;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.packet.SegmentSource;
@@ -25,7 +24,14 @@ final class XdpSender {
   private int completed;
   private boolean unfinished;
 
-  XdpSender(int fd, XdpPlan plan, FramePool pool, Loans loans, Drops drops, Resources resources) {
+  XdpSender(
+      int fd,
+      XskRing tx,
+      XskRing completions,
+      XdpPlan plan,
+      FramePool pool,
+      Loans loans,
+      Drops drops) {
     this.fd = fd;
     this.pool = pool;
     this.loans = loans;
@@ -33,8 +39,8 @@ final class XdpSender {
     source = pool.source();
     zeroCopy = plan.zeroCopy();
     maxSegments = plan.multiBuffer() ? XdpPlan.MAX_SEGMENTS : 1;
-    tx = new XskRing(fd, XskRing.TX, plan.sendSize(), resources);
-    completions = new XskRing(fd, XskRing.COMPLETION, plan.sendSize(), resources);
+    this.tx = tx;
+    this.completions = completions;
   }
 
   /** As {@code Port.transmit}; a frame longer than {@code maxLength} is dropped and counted. */

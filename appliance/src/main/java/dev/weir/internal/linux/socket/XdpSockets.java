@@ -13,6 +13,7 @@ final class XdpSockets implements Sockets {
   /** In place of a socket whose UMEM is to be shared. */
   static final int NEW_UMEM = -1;
 
+  private static final int NO_SOCKET = -1;
   private static final long RESEND_NS = 1_000_000;
 
   /** A plan to try, on the UMEM of the socket {@code umemFd}. */
@@ -41,8 +42,10 @@ final class XdpSockets implements Sockets {
     try {
       XdpSetup setup = new XdpSetup(link, queues, resources);
       int first = setup.socket();
-      sender = new XdpSender(first, plan, pool, loans, drops, resources);
-      receivers[0] = new XdpReceiver(first, plan.receiveSize(), pool, loans, resources);
+      XskRing tx = XskRing.of(first, XskRing.TX, plan.sendSize(), resources);
+      XskRing completions = XskRing.of(first, XskRing.COMPLETION, plan.sendSize(), resources);
+      sender = new XdpSender(first, tx, completions, plan, pool, loans, drops);
+      receivers[0] = receiver(first);
       if (attempt.umemFd() == NEW_UMEM) {
         setup.register(first, pool);
         setup.bind(first, 0, plan.bindFlags(), 0);
@@ -51,9 +54,9 @@ final class XdpSockets implements Sockets {
       }
       for (int queue = 1; queue < queues; queue++) {
         int fd = setup.socket();
-        receivers[queue] = new XdpReceiver(fd, plan.receiveSize(), pool, loans, resources);
+        receivers[queue] = receiver(fd);
         // Every socket must have a completion ring, though these never send.
-        new XskRing(fd, XskRing.COMPLETION, 1, resources);
+        XskRing.of(fd, XskRing.COMPLETION, 1, resources);
         setup.bind(fd, queue, XdpPlan.SHARED_UMEM, first);
       }
       setup.attach(plan.multiBuffer());
@@ -62,6 +65,27 @@ final class XdpSockets implements Sockets {
       throw problem;
     }
     follow(link, queues);
+  }
+
+  /** One queue on these rings and no socket, for the warm-up. */
+  XdpSockets(XdpPlan plan, XskRing[] rings, boolean veth, FramePool pool, Drops drops) {
+    this.plan = plan;
+    this.pool = pool;
+    this.drops = drops;
+    loans = new Loans(pool.layout().segments());
+    checksums = veth ? new PartialChecksums(pool) : null;
+    XskRing tx = rings[XskRing.TX];
+    sender = new XdpSender(NO_SOCKET, tx, rings[XskRing.COMPLETION], plan, pool, loans, drops);
+    XdpReceiver only =
+        new XdpReceiver(NO_SOCKET, rings[XskRing.RX], rings[XskRing.FILL], pool, loans);
+    receivers = new XdpReceiver[] {only};
+    maxLength = Integer.MAX_VALUE;
+  }
+
+  private XdpReceiver receiver(int fd) {
+    XskRing rx = XskRing.of(fd, XskRing.RX, plan.receiveSize(), resources);
+    XskRing fill = XskRing.of(fd, XskRing.FILL, plan.receiveSize(), resources);
+    return new XdpReceiver(fd, rx, fill, pool, loans);
   }
 
   @Override

@@ -27,17 +27,31 @@ final class XskRing {
   private final int entryShift;
   private final int mask;
 
-  /** Makes a ring of a socket; {@code size} is a power of two. */
-  XskRing(int fd, int ring, int size, Resources resources) {
-    long[] map = new long[6];
-    Native.check(Native.shim().xskRing(fd, ring, size, map), "make an AF_XDP ring");
-    long address = resources.mapping(map[0], map[1], "map an AF_XDP ring");
-    producer = address + map[2];
-    consumer = address + map[3];
-    flags = address + map[4];
-    entries = address + map[5];
+  /** A ring at {@code map}: an address, a size, and the offsets of its four parts. */
+  private XskRing(int ring, int size, long[] map) {
+    producer = map[0] + map[2];
+    consumer = map[0] + map[3];
+    flags = map[0] + map[4];
+    entries = map[0] + map[5];
     entryShift = ring == RX || ring == TX ? 4 : 3;
     mask = size - 1;
+  }
+
+  /** Makes a ring of a socket; {@code size} is a power of two. */
+  static XskRing of(int fd, int ring, int size, Resources resources) {
+    long[] map = new long[6];
+    Native.check(Native.shim().xskRing(fd, ring, size, map), "make an AF_XDP ring");
+    resources.mapping(map[0], map[1], "map an AF_XDP ring");
+    return new XskRing(ring, size, map);
+  }
+
+  /** A ring that no kernel sees, for the warm-up. */
+  static XskRing inMemory(int ring, int size, Resources resources) {
+    long bytes = 16L * (1 + size);
+    long address = UnsafeApi.allocateMemory(bytes);
+    resources.onClose(() -> UnsafeApi.freeMemory(address));
+    UnsafeApi.setMemory(address, bytes, (byte) 0);
+    return new XskRing(ring, size, new long[] {address, bytes, 0, 4, 8, 16});
   }
 
   int size() {

@@ -55,14 +55,18 @@ public final class Lab {
     Bridge bridge = run.start(() -> interruption.complete(BRIDGE_ENDED));
     Process server = plan.serve() == null ? null : serve(plan.serve());
     int status = interruption.isDone() ? KILLED_BY + interruption.join() : runCommand();
-    // The server outlives the drain, so that the command's last frames reach it.
-    onEnd.accept(run.stop(bridge));
+    // The server outlives the drain, so that the command's last frames reach it, but not the
+    // figures, which its last words would bury.
+    onEnd.accept(run.stop(bridge, () -> end(server)));
+    return status;
+  }
+
+  private static void end(@Nullable Process server) {
     if (server != null) {
       // It leads a process group, so this reaches what a shell started for it too.
       signal("TERM", "-" + server.pid());
       awaitExit(server, SERVER_GRACE_MS);
     }
-    return status;
   }
 
   private Process serve(String script) {

@@ -1,0 +1,57 @@
+package dev.weir.internal.control;
+
+import dev.weir.internal.config.Conditions;
+import dev.weir.internal.config.OneOff;
+import dev.weir.internal.control.protocol.Protocol;
+import dev.weir.internal.control.protocol.Request;
+import dev.weir.internal.engine.Change;
+import dev.weir.internal.filter.FilterCompiler;
+import dev.weir.internal.profile.Scenario;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Takes applies from the wire format to their answer, against no bridge, so that a user's first
+ * ones are quick. Classes that loaded later would also make the JVM discard compiled code under
+ * traffic.
+ */
+public final class ControlWarmUp implements Changeable {
+  private static final int ROUNDS = 100;
+  private static final int SEGMENTS = 100_000;
+  private static final List<Conditions> SAMPLES =
+      List.of(
+          Conditions.ofFlags(Map.of("delay", "20ms", "rate", "10Mbit", "queue", "100p")),
+          Conditions.ofPreset("lte"),
+          Conditions.ofText(
+              "warm-up", "profiles: [{name: a, match: tcp, both: {delay: 1ms, loss: 1%}}]"));
+
+  private ControlWarmUp() {}
+
+  /** Runs for some tenths of a second, and leaves no trace. */
+  public static void run(FilterCompiler filters) {
+    Ledger ledger = new Ledger(null, filters, new SteadyClock(), line -> {});
+    Controller controller =
+        new Controller(
+            ledger, ledger.restore(Conditions.NONE), new ControlWarmUp(), () -> Conditions.NONE);
+    for (int round = 0; round < ROUNDS; round++) {
+      for (Conditions conditions : SAMPLES) {
+        Request request = Protocol.readRequest(Protocol.request(Request.Apply.of(conditions)));
+        Protocol.success(controller.change((Request.Change) request, Ledger.ITSELF));
+      }
+    }
+  }
+
+  @Override
+  public void apply(Scenario scenario, Conditions source) {}
+
+  @Override
+  public void fire(Change.Fire event, OneOff source) {}
+
+  @Override
+  public void bypass(boolean on) {}
+
+  @Override
+  public int holdSegments() {
+    return SEGMENTS;
+  }
+}
