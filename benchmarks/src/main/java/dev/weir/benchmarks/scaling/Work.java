@@ -17,7 +17,7 @@ public enum Work {
   IMPAIR_FRAMES("Impairing %s frames", 20_000, (size, at) -> Captures.impair(size, 10, at)),
   IMPAIR_FLOWS("Impairing %s flows", 5000, (size, at) -> Captures.impair(4 * size, size, at)),
   REPORT_FRAMES("Reporting on %s frames", 20_000, (size, at) -> Captures.report(size, 10, at)),
-  REPORT_FLOWS("Reporting on %s flows", 5000, (size, at) -> Captures.report(4 * size, size, at));
+  REPORT_FLOWS("Reporting on %s flows", 2500, (size, at) -> Captures.report(4 * size, size, at));
 
   private final String words;
   private final int size;
