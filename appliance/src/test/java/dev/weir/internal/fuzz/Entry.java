@@ -1,27 +1,57 @@
 package dev.weir.internal.fuzz;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
-/** What Jazzer calls, in a JVM and a folder of the target's own. */
+/**
+ * What Jazzer calls, in a JVM and a folder of its own. Starting one takes longer than a short run,
+ * so several targets can share it: the first byte of an input says which gets the rest. A target
+ * that has had its seconds is passed over, so that the slow leave the quick their time.
+ */
 public final class Entry {
-  private static Target target;
+  private static List<Target> targets;
+  private static long[] inputs;
+  private static long[] leftNs;
 
   private Entry() {}
 
-  /** Takes the target's name. Its seeds load its classes before the fuzzer's clock starts. */
-  public static void fuzzerInitialize(String[] names) throws IOException {
-    target = Target.named(names[0]);
+  /** Takes the seconds for each, then their names. Seeds load classes before the clock starts. */
+  public static void fuzzerInitialize(String[] arguments) throws IOException {
+    targets = Stream.of(arguments).skip(1).map(Target::named).toList();
+    inputs = new long[targets.size()];
+    leftNs = new long[targets.size()];
+    Arrays.fill(leftNs, TimeUnit.SECONDS.toNanos(Long.parseLong(arguments[0])));
     int count = 0;
-    for (byte[] seed : target.seeds()) {
-      Files.write(Path.of("corpus", "seed-" + ++count), seed);
-      target.feed(seed);
+    for (Target target : targets) {
+      for (byte[] seed : target.seeds()) {
+        ByteBuffer input = ByteBuffer.allocate(1 + seed.length).put((byte) targets.indexOf(target));
+        Files.write(Path.of("corpus", "seed-" + count++), input.put(seed).array());
+        target.feed(seed);
+      }
     }
   }
 
   /** Throws when the input shows a fault. */
   public static void fuzzerTestOneInput(byte[] input) {
-    target.feed(input);
+    int index = input.length == 0 ? -1 : (input[0] & 0xff) % targets.size();
+    if (index >= 0 && leftNs[index] > 0) {
+      long startNs = System.nanoTime();
+      targets.get(index).feed(Arrays.copyOfRange(input, 1, input.length));
+      leftNs[index] -= System.nanoTime() - startNs;
+      inputs[index]++;
+    }
+  }
+
+  /** Says how many inputs each target got. */
+  public static void fuzzerTearDown() {
+    for (int index = 0; index < inputs.length; index++) {
+      System.err.println("inputs of " + targets.get(index) + ": " + inputs[index]);
+    }
   }
 }

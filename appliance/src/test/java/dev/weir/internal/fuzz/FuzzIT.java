@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A few seconds of every target. {@code bin/fuzz} runs each for longer. */
+/** A few seconds of every target, in two JVMs. {@code bin/fuzz} runs each for longer. */
 class FuzzIT {
   private static final int SECONDS = 3;
 
@@ -20,14 +19,19 @@ class FuzzIT {
   @Test
   @Timeout(600)
   void theFuzzerFindsNoFault() throws InterruptedException {
-    Map<Target, Fuzzer.Outcome> outcomes = Fuzzer.run(List.of(Target.values()), folder, SECONDS, 1);
+    List<Target> all = List.of(Target.values());
+    int half = all.size() / 2;
+    List<List<Target>> groups = List.of(all.subList(0, half), all.subList(half, all.size()));
 
-    assertThat(outcomes)
-        .hasSize(Target.values().length)
-        .allSatisfy(
-            (target, outcome) -> {
-              assertThat(outcome.clean()).as("%s, in %s", outcome.log(), folder).isTrue();
-              assertThat(outcome.finds()).as("inputs that reached further").isPositive();
-            });
+    List<Fuzzer.Outcome> outcomes = Fuzzer.run(groups, folder, SECONDS, 1);
+
+    assertThat(outcomes).hasSameSizeAs(groups);
+    for (Fuzzer.Outcome outcome : outcomes) {
+      assertThat(outcome.clean()).as("%s, in %s", outcome.log(), folder).isTrue();
+      assertThat(outcome.edges()).as("edges covered").isGreaterThan(3000);
+      for (Target target : outcome.targets()) {
+        assertThat(outcome.inputs(target)).as("inputs of %s", target).isGreaterThan(20);
+      }
+    }
   }
 }

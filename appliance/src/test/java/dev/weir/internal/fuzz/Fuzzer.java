@@ -5,31 +5,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs Jazzer on targets, one on each CPU at a time; {@code bin/fuzz} starts it. */
+/** Runs Jazzer on groups of targets, one on each CPU at a time; {@code bin/fuzz} starts it. */
 final class Fuzzer {
   private static final int MOST_AT_ONCE = 8;
 
   /** How a run ended, with all that Jazzer printed. */
-  record Outcome(boolean clean, String log) {
-    /** How many inputs did something that none had done before. */
-    long finds() {
-      return figure("new_units_added: +(\\d+)");
+  record Outcome(List<Target> targets, boolean clean, String log) {
+    long inputs(Target target) {
+      return figure("inputs of " + target + ": (\\d+)");
     }
 
-    String describe() {
-      return "%d inputs, %d edges covered"
-          .formatted(figure("executed_units: +(\\d+)"), figure("DONE +cov: (\\d+)"));
+    long edges() {
+      return figure("DONE +cov: (\\d+)");
     }
 
     private long figure(String pattern) {
@@ -50,30 +48,31 @@ final class Fuzzer {
       System.exit(2);
     }
     Path folder = Seeds.ROOT.resolve("appliance/target/fuzz");
-    List<Target> targets = names.stream().distinct().map(Target::named).toList();
-    Map<Target, Outcome> outcomes = run(targets, folder, Integer.parseInt(arguments[0]), 0);
-    System.exit(outcomes.values().stream().allMatch(Outcome::clean) ? 0 : 1);
+    List<List<Target>> alone = names.stream().distinct().map(Target::named).map(List::of).toList();
+    List<Outcome> outcomes = run(alone, folder, Integer.parseInt(arguments[0]), 0);
+    System.exit(outcomes.stream().allMatch(Outcome::clean) ? 0 : 1);
   }
 
   /**
-   * Fuzzes each target, from its seeds and from what earlier runs left in its folder, and prints a
-   * line as each ends.
+   * Fuzzes each group in a JVM, from its seeds and from what earlier runs left in its folder, and
+   * prints a line for each target.
    *
+   * @param seconds for each target
    * @param seed 0 for another one each time
    */
-  static Map<Target, Outcome> run(List<Target> targets, Path top, int seconds, int seed)
+  static List<Outcome> run(List<List<Target>> groups, Path top, int seconds, int seed)
       throws InterruptedException {
     int cpus = Math.min(MOST_AT_ONCE, Runtime.getRuntime().availableProcessors());
     ExecutorService workers = Executors.newFixedThreadPool(cpus);
     try {
-      Map<Target, Future<Outcome>> started = new EnumMap<>(Target.class);
-      for (Target target : targets) {
-        Path folder = top.resolve(target.toString());
-        started.put(target, workers.submit(() -> run(target, folder, seconds, seed)));
+      List<Future<Outcome>> started = new ArrayList<>();
+      for (List<Target> group : groups) {
+        Path folder = top.resolve(names(group, "-"));
+        started.add(workers.submit(() -> fuzz(group, folder, seconds, seed)));
       }
-      Map<Target, Outcome> outcomes = new EnumMap<>(Target.class);
-      for (Target target : targets) {
-        outcomes.put(target, started.get(target).get());
+      List<Outcome> outcomes = new ArrayList<>();
+      for (Future<Outcome> each : started) {
+        outcomes.add(each.get());
       }
       return outcomes;
     } catch (ExecutionException failed) {
@@ -83,22 +82,21 @@ final class Fuzzer {
     }
   }
 
-  private static Outcome run(Target target, Path folder, int seconds, int seed)
+  private static Outcome fuzz(List<Target> group, Path folder, int seconds, int seed)
       throws IOException, InterruptedException {
     Path corpus = Files.createDirectories(folder.resolve("corpus"));
     List<String> arguments =
         List.of(
             "--target_class=" + Entry.class.getName(),
-            "--target_args=" + target,
+            "--target_args=" + seconds + " " + names(group, " "),
             "--instrumentation_includes=dev.weir.**",
             "--instrumentation_excludes=dev.weir.internal.fuzz.**",
             "--custom_hook_includes=dev.weir.**",
             "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.ServerSideRequestForgery",
             // libFuzzer goes on until the whole seconds are more than this, and takes 0 as no end.
-            "-max_total_time=" + Math.max(1, seconds - 1),
+            "-max_total_time=" + Math.max(1, seconds * group.size() - 1),
             "-seed=" + seed,
             "-timeout=60",
-            "-print_final_stats=1",
             corpus.toString());
     Path log = folder.resolve("log");
     Process jazzer =
@@ -108,17 +106,21 @@ final class Fuzzer {
             .redirectOutput(log.toFile())
             .start();
     try {
-      Outcome outcome =
-          new Outcome(jazzer.waitFor() == 0, new String(Files.readAllBytes(log), UTF_8));
-      System.out.printf(
-          "%-10s %s%n",
-          target,
-          outcome.clean()
-              ? "no fault in " + outcome.describe()
-              : "FAULT: the input and the log are in " + folder);
+      boolean clean = jazzer.waitFor() == 0;
+      Outcome outcome = new Outcome(group, clean, new String(Files.readAllBytes(log), UTF_8));
+      if (clean) {
+        group.forEach(
+            each -> System.out.printf("%-10s no fault in %d inputs%n", each, outcome.inputs(each)));
+      } else {
+        System.out.println("FAULT: the input and the log are in " + folder);
+      }
       return outcome;
     } finally {
       jazzer.destroyForcibly();
     }
+  }
+
+  private static String names(List<Target> group, String separator) {
+    return group.stream().map(Target::toString).collect(Collectors.joining(separator));
   }
 }
