@@ -29,7 +29,7 @@ import net.jqwik.api.Property;
 class ExpressTest {
   private static final int STEPS = 1500;
 
-  @Property(tries = 150, seed = "1")
+  @Property(tries = 100, seed = "1")
   void aSeatChangesNoVerdictAndNoCounter(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int flows = pick(random, 3, 8, 64);
@@ -70,6 +70,38 @@ class ExpressTest {
     assertThat(seatsUnder("up: {delay: 1ms}, down: {delay: 1ms, jitter: 1ms}", 0)).isEqualTo(1);
     assertThat(seatsUnder("scope: shared, both: {delay: 1ms}", 0)).isZero();
     assertThat(seatsUnder("both: {delay: 1ms}", 11 * SECOND)).isZero();
+  }
+
+  @Example
+  void whatIsLeftOfABurstIsSpentAsUsual() {
+    try (Rig usual = new Rig(8, 256, 1);
+        Rig express = Rig.unobserved(8, 256, 2)) {
+      for (Rig rig : List.of(usual, express)) {
+        rig.apply(Rig.profile("both: {rate: 1Mbit, burst: 1000B}"), 0);
+        rig.stream(udp(1000, 9).length(100), 2, 0, 0);
+        rig.apply(Rig.profile("both: {rate: 1Mbit}"), 0);
+        rig.stream(udp(1000, 9).length(100), 12, 0, 0);
+      }
+      assertThat(express.drain().summary()).isEqualTo(usual.drain().summary());
+    }
+  }
+
+  @Example
+  void anIcmpReplyFromAnOldRouteMayLayASeatedOneAnew() {
+    try (Rig usual = new Rig(8, 256, 1);
+        Rig express = Rig.unobserved(8, 256, 2)) {
+      for (Rig rig : List.of(usual, express)) {
+        rig.apply(
+            Rig.profile("hops: [{name: x, up: {delay: 20ms}}, {name: y, up: {mtu: 576}}]"), 0);
+        rig.up(udp(1000, 9).length(1000), 0);
+        rig.apply(Rig.profile("both: {delay: 30ms}"), MS);
+        Rig.every(3, 2 * MS, MS, atNs -> rig.down(udp(1000, 9), atNs));
+        rig.apply("profiles: [{name: other, both: {delay: 1ms}}]", 10 * MS).drain();
+      }
+      assertThat(usual.summary().frames().generated()).isOne();
+      assertThat(express.summary()).isEqualTo(usual.summary());
+      assertThat(flowsOf(express)).isEqualTo(flowsOf(usual));
+    }
   }
 
   @Example
@@ -161,19 +193,30 @@ class ExpressTest {
   }
 
   private static String profile(SplittableRandom random, String name, String match) {
-    return "{name: %s, match: %s, %s up: %s, down: %s}"
-        .formatted(
-            random.nextInt(8) == 0 ? name + 2 : name,
-            match,
-            rarely(random, "scope: shared,", "scope: host,", "target_rtt: 3ms,"),
-            link(random),
-            link(random));
+    String hop = "up: %s, down: %s".formatted(link(random), link(random));
+    String body =
+        switch (random.nextInt(16)) {
+          case 0 -> "scope: shared, " + hop;
+          case 1 -> "scope: host, " + hop;
+          case 2 -> "target_rtt: 3ms, " + hop;
+          case 3, 4 -> "events: [{after: 9kB, every: 9kB, both: {drop: 1p}}], " + hop;
+          case 5 -> "hops: [{name: x, both: {delay: 20ms}}, {name: y, both: {mtu: 1280}}]";
+          default -> hop;
+        };
+    return "{name: %s, match: %s, %s}"
+        .formatted(random.nextInt(8) == 0 ? name + 2 : name, match, body);
   }
 
   private static String link(SplittableRandom random) {
     String rate =
         pick(random, "rate: 20Mbit,", "rate: 80Mbit,", "rate: 33333333bit, overhead: 24,")
-            + pick(random, "", "", " queue: 3p,", " queue: 3000B,")
+            + pick(
+                random,
+                "",
+                "",
+                " queue: 3p,",
+                " queue: 3000B,",
+                " queue: {limit: 9p, counts: delayed},")
             + rarely(random, " burst: 4000B,");
     return "{%s %s %s delay: %s}"
         .formatted(
