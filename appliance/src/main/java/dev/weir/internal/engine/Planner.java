@@ -41,6 +41,7 @@ final class Planner {
   private @Nullable Hosts hosts;
   private long commands;
   private int hopIds;
+  private long sharedLinksEver;
 
   private record OneOff(
       @Nullable String profile, @Nullable String hop, Event event, Anchor anchor) {
@@ -208,14 +209,7 @@ final class Planner {
           Arrays.stream(before == null ? new HopState[0] : before.hops)
               .filter(kept -> kept.name.equals(hop.name()) && kept.scope == hop.scope())
               .findFirst()
-              .orElseGet(
-                  () ->
-                      new HopState(
-                          hopIds++,
-                          hop.name(),
-                          hop.scope(),
-                          new LinkGroup(both.up()),
-                          new LinkGroup(both.down())));
+              .orElseGet(() -> newHop(hop, both));
       nextPlans.put(hops[index], both);
     }
     if (before != null
@@ -225,6 +219,12 @@ final class Planner {
     }
     return new Path(
         before == null ? new ProfileState(profile, true) : before.owner, profile.direction(), hops);
+  }
+
+  private HopState newHop(Hop hop, Plans both) {
+    sharedLinksEver += hop.scope() == Scope.SHARED ? 2 : 0;
+    return new HopState(
+        hopIds++, hop.name(), hop.scope(), new LinkGroup(both.up()), new LinkGroup(both.down()));
   }
 
   private LinkPlan plan(Profile profile, int hopIndex, boolean up) {
@@ -239,7 +239,7 @@ final class Planner {
   }
 
   private LinkPool.Needs provide() {
-    // Idle flows keep the shared links of removed hops, so each hop there has ever been counts.
+    // Idle flows keep the shared links of removed hops, so each hop there has ever been is allowed for.
     int sharedHops =
         plans.keySet().stream().anyMatch(hop -> hop.scope == Scope.SHARED) ? hopIds : 0;
     LinkPool.Needs needs = LinkPool.Needs.NOTHING;
@@ -253,7 +253,7 @@ final class Planner {
       boolean shared = entry.getKey().scope == Scope.SHARED;
       needs = needs.and(entry.getValue().up(), shared).and(entry.getValue().down(), shared);
     }
-    pool.provide(needs);
+    pool.provide(needs, sharedLinksEver);
     return needs;
   }
 }

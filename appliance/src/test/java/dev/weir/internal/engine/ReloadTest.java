@@ -204,4 +204,17 @@ class ReloadTest {
     rig.change(new Change.Apply(Scenario.EMPTY), 2 * SECOND).runTo(200 * SECOND);
     assertThat(rig.engine.linkPool().inUse()).isZero();
   }
+
+  @Test
+  void renamedSharedHopsUseTheSameFewLinksAgain() {
+    try (Rig rig = new Rig(8, 64, 1)) {
+      for (int round = 0; round < 500; round++) {
+        String hops = "hops: [{name: h%d, scope: shared, both: {delay: 1ms}}]".formatted(round);
+        rig.apply(Rig.profile(hops), round * 2 * MS).up(udp(1000, 9), round * 2 * MS);
+      }
+
+      assertThat(rig.drain().sent).hasSize(500);
+      assertThat(rig.engine.linkPool().sharedMade()).isLessThanOrEqualTo(6);
+    }
+  }
 }

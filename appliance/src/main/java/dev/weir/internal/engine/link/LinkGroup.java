@@ -48,8 +48,8 @@ public final class LinkGroup extends PlainPlan {
 
   void onDequeued(long waitNs) {
     dequeued++;
-    long sumNs = queueWaitNs + waitNs;
-    queueWaitNs = sumNs < 0 ? Long.MAX_VALUE : sumNs;
+    // It starts again from zero, as readers of a counter expect.
+    queueWaitNs = (queueWaitNs + waitNs) & Long.MAX_VALUE;
   }
 
   /** The settings without any event. */

@@ -22,6 +22,7 @@ public final class LinkPool {
   private final Ids privateIds;
   private final Ids laneIds;
   private Needs provided = Needs.NOTHING;
+  private volatile long sharedReturned;
 
   // The helper replaces these with longer copies, and the packet thread takes those up in allow.
   private volatile @Nullable Link[] madeLinks = new Link[0];
@@ -42,6 +43,10 @@ public final class LinkPool {
     /** These numbers, with no optional part. */
     public static Needs of(int sharedLinks, int privateLinks, int lanes) {
       return new Needs(sharedLinks, privateLinks, lanes, false, false, false);
+    }
+
+    private Needs withSharedLinks(int count) {
+      return new Needs(count, privateLinks, lanes, timelines, extras, buckets);
     }
 
     /** Enough for both. */
@@ -77,7 +82,16 @@ public final class LinkPool {
 
   /** Makes whatever is still missing, up to the pool's bounds. It allocates. */
   public void provide(Needs needs) {
-    Needs wanted = provided.and(needs);
+    provide(needs, Long.MAX_VALUE);
+  }
+
+  /**
+   * As {@link #provide(Needs)}, for an owner that will have opened no more than so many shared links
+   * since the start. Those that have come back are not made again.
+   */
+  public void provide(Needs needs, long sharedEverOpened) {
+    int shared = (int) Math.min(needs.sharedLinks(), sharedEverOpened - sharedReturned);
+    Needs wanted = provided.and(needs.withSharedLinks(shared));
     provideLinks(wanted);
     provideLanes(wanted);
     provided = wanted;
@@ -140,6 +154,11 @@ public final class LinkPool {
         && laneIds.available() >= laneCount;
   }
 
+  /** How many shared links have been made. Helper thread. */
+  public int sharedMade() {
+    return provided.sharedLinks();
+  }
+
   /** How many links and lanes are open. */
   public int inUse() {
     return sharedIds.inUse() + privateIds.inUse() + laneIds.inUse();
@@ -194,7 +213,11 @@ public final class LinkPool {
   public void release(Link link) {
     if (--link.users == 0) {
       link.close();
-      link.setNextFree((link.id < privateIds.first ? sharedIds : privateIds).give(link.id));
+      boolean shared = link.id < privateIds.first;
+      link.setNextFree((shared ? sharedIds : privateIds).give(link.id));
+      if (shared) {
+        sharedReturned++;
+      }
     }
   }
 

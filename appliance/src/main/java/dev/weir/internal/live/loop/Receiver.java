@@ -24,6 +24,11 @@ final class Receiver {
   private int backlog;
   private boolean emptied = true;
 
+  // When the last two ringfuls of frames began. What is in the ring came after the earlier.
+  private long earlierLapNs;
+  private long lapNs;
+  private int lapFrames;
+
   Receiver(Port port, int side, FramePool pool) {
     this.port = port;
     this.side = side;
@@ -44,7 +49,7 @@ final class Receiver {
     boolean longer = again || gapNs >= waitedNs;
     emptied = count < batch.length;
     if (longer) {
-      waitedNs = again ? waitedNs + gapNs : gapNs;
+      waitedNs = again ? Math.min(waitedNs + gapNs, nowNs - earlierLapNs) : gapNs;
       backlog = RING_SLOTS;
     }
     for (int index = 0; index < count; index++) {
@@ -54,6 +59,12 @@ final class Receiver {
       engine.accept(batch, count, side, nowNs);
     }
     backlog -= count;
+    lapFrames += count;
+    if (lapFrames >= RING_SLOTS) {
+      earlierLapNs = lapNs;
+      lapNs = nowNs;
+      lapFrames = 0;
+    }
     if (!longer && (count < batch.length || backlog <= 0)) {
       waitedNs = gapNs;
       backlog = RING_SLOTS;

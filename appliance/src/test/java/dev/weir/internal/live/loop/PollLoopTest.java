@@ -243,6 +243,19 @@ class PollLoopTest {
   }
 
   @Test
+  void stallsUnderAFloodAddUpToNoMoreThanTheRingCanHaveHeld() {
+    start(0);
+    for (int cycle = 0; cycle < 2000; cycle++) {
+      feed(client, PollLoop.BATCH);
+      clock.advance(MS);
+      loop.cycle();
+    }
+
+    // 128 cycles take a ringful of 4,096 frames.
+    assertThat(transmitter.lateness().maxNs()).isBetween(128 * MS, 257 * MS);
+  }
+
+  @Test
   void heldFramesThatFallDueInAStallAllLeaveInOrderAndLate() {
     start(100 * MS);
     feed(client, 5000);
