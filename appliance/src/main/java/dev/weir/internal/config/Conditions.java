@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,8 @@ public record Conditions(
     Map<String, String> files,
     @Nullable Long seed,
     boolean capture) {
+
+  private static final Pattern BARE_WORD = Pattern.compile("[\\w%./+-]+");
 
   /** The keys of {@link #flags}: the link keys, then those that describe the profile. */
   public static final List<String> FLAGS =
@@ -119,6 +122,6 @@ public record Conditions(
   }
 
   private static String shellWord(String value) {
-    return value.matches("[\\w%./+-]+") ? value : "'" + value.replace("'", "'\\''") + "'";
+    return BARE_WORD.matcher(value).matches() ? value : "'" + value.replace("'", "'\\''") + "'";
   }
 }

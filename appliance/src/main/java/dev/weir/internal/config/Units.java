@@ -39,6 +39,7 @@ public final class Units {
           1L << 40);
   private static final Pattern RATE =
       Pattern.compile("(?i)([kmgt]i?|)(bits?(?:/s|/sec|ps)?|(?:b|bytes?)(?:/s|/sec|ps))");
+  private static final Pattern BYTE_RATE = Pattern.compile("Bps|B/.*|(?i:byte.*)");
   private static final Pattern SIZE = Pattern.compile("([kmgt]i?|)(?:b|bytes?)");
   private static final Pattern PACKETS = Pattern.compile("p|pkts?|packets?|frames?");
   private static final List<String> TIME_UNITS = List.of("ns", "us", "ms", "s");
@@ -82,7 +83,7 @@ public final class Units {
       throw rate.refuseUnit("bit, kbit, Mbit or Gbit, or for bytes kB/s or MB/s", "kbit", "Mbit");
     }
     // MBPS is Mbps in capitals; only a B that stands out from its "ps" means bytes.
-    boolean bytes = unit.group(2).matches("Bps|B/.*|(?i:byte.*)");
+    boolean bytes = BYTE_RATE.matcher(unit.group(2)).matches();
     return rate.times(prefix(unit.group(1)) * (bytes ? 8 : 1));
   }
 
@@ -268,9 +269,11 @@ public final class Units {
   private static String scale(long value, int step, List<String> units, MathContext figures) {
     BigDecimal number = BigDecimal.valueOf(value);
     BigDecimal divisor = BigDecimal.valueOf(step);
+    // Exact for both steps, and far cheaper than a division of unlimited precision.
+    BigDecimal reciprocal = BigDecimal.valueOf(10_000_000_000L / step, 10);
     int unit = 0;
     while (unit < units.size() - 1 && number.abs().compareTo(divisor) >= 0) {
-      number = number.divide(divisor);
+      number = number.multiply(reciprocal);
       unit++;
     }
     return plain(number.round(figures)) + units.get(unit);

@@ -6,10 +6,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The pieces that error messages share. */
 public final class Words {
   private static final int LONGEST_QUOTE = 60;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}]");
 
   private Words() {}
 
@@ -21,7 +23,7 @@ public final class Words {
 
   /** A text with each control or invisible character replaced by a question mark. */
   public static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
+    return UNPRINTABLE.matcher(text).replaceAll("?");
   }
 
   /** "a, b or c". */
