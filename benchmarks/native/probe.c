@@ -5,6 +5,7 @@
  *
  * It obeys lines on standard input, and ends each answer with "done":
  *   send COUNT INTERVAL_NS FRAME_BYTES FLOWS   flow n comes from the nth source address
+ *   scatter COUNT ...                          the same, each at a random time in its interval
  *   collect QUIET_MS                           waits until all have come or none comes any more,
  *                                              then prints "SENT_NS RECEIVED_NS" for each; 0 if lost
  */
@@ -15,6 +16,7 @@
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <time.h>
@@ -138,7 +140,8 @@ static void send_one(unsigned bytes, uint32_t flow) {
   }
 }
 
-static void send_all(unsigned count, int64_t interval_ns, unsigned bytes, unsigned flows) {
+static void send_all(unsigned count, int64_t interval_ns, unsigned bytes, unsigned flows,
+                     int scattered) {
   if (count > MOST_FRAMES || bytes < HEADER_BYTES + sizeof(uint32_t) || bytes > MOST_BYTES ||
       flows == 0) {
     errx(2, "that is too many frames, no flow, or a length that does not fit");
@@ -147,7 +150,7 @@ static void send_all(unsigned count, int64_t interval_ns, unsigned bytes, unsign
   sent = received = 0;
   int64_t start_ns = now_ns();
   while (sent < count) {
-    sleep_until(start_ns + sent * interval_ns);
+    sleep_until(start_ns + sent * interval_ns + (scattered ? random() % (interval_ns + 1) : 0));
     send_one(bytes, sent % flows);
     read_all();
   }
@@ -185,7 +188,9 @@ int main(int argc, char **argv) {
   while (puts("done") >= 0 && fflush(stdout) == 0 && fgets(line, sizeof line, stdin)) {
     unsigned count, interval_ns, bytes, flows, quiet_ms;
     if (sscanf(line, "send %u %u %u %u", &count, &interval_ns, &bytes, &flows) == 4) {
-      send_all(count, interval_ns, bytes, flows);
+      send_all(count, interval_ns, bytes, flows, 0);
+    } else if (sscanf(line, "scatter %u %u %u %u", &count, &interval_ns, &bytes, &flows) == 4) {
+      send_all(count, interval_ns, bytes, flows, 1);
     } else if (sscanf(line, "collect %u", &quiet_ms) == 1) {
       collect((int64_t)quiet_ms * MILLISECOND_NS);
     } else {

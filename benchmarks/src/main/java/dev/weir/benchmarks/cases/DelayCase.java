@@ -8,6 +8,7 @@ import dev.weir.benchmarks.harness.Row;
 import dev.weir.benchmarks.harness.Samples;
 import dev.weir.benchmarks.harness.Testpmd;
 import dev.weir.benchmarks.harness.Weir;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,9 +18,26 @@ public final class DelayCase implements Case {
   private static final String PEER = "transit through testpmd";
 
   /** One forwarder's rounds. */
-  private record Rounds(Samples median, Samples p99, Samples least) {
+  private record Errors(Samples median, Samples p99) {
+    Errors() {
+      this(new Samples(" µs"), new Samples(" µs"));
+    }
+
+    void add(Samples errors) {
+      median.add(errors.median());
+      p99.add(errors.percentile(99));
+    }
+
+    List<Row> rows(String work, Errors peer) {
+      return List.of(
+          new Row(work + ", median", median).beside(PEER, peer.median()).atMost(1.2),
+          new Row("The same, p99", p99).beside(PEER, peer.p99()).atMost(2));
+    }
+  }
+
+  private record Rounds(Errors even, Errors scattered, Samples least) {
     Rounds() {
-      this(new Samples(" µs"), new Samples(" µs"), new Samples(" µs"));
+      this(new Errors(), new Errors(), new Samples(" µs"));
     }
 
     void measure(Bench bench, int delayMs, Consumer<Network> forwarder) {
@@ -28,9 +46,10 @@ public final class DelayCase implements Case {
         forwarder.accept(network);
         Samples settling = probe.errors(bench.millis(400), delayMs);
         Samples errors = probe.errors(bench.millis(1000), delayMs);
-        median.add(errors.median());
-        p99.add(errors.percentile(99));
-        least.add(Math.min(settling.min(), errors.min()));
+        Samples atRandom = probe.scatteredErrors(bench.millis(1000), delayMs);
+        even.add(errors);
+        scattered.add(atRandom);
+        least.add(Math.min(Math.min(settling.min(), errors.min()), atRandom.min()));
       }
     }
   }
@@ -46,7 +65,8 @@ public final class DelayCase implements Case {
         A prober sends 64-byte UDP frames of 64 flows for 1 s, after 0.4 s to settle. The kernel stamps
         each as it enters the client's veth and as it leaves the server's. The error is that time less
         Weir's `--delay 10ms`; for testpmd on `net_af_xdp` it is all of it. A lost frame counts as
-        300 ms late. The least error is that of any frame in any round.
+        300 ms late. The least error is that of any frame in any round. Evenly spaced, each frame is due
+        just as another arrives, so a further second sends each at a random time in its 100 µs.
         """;
   }
 
@@ -59,12 +79,12 @@ public final class DelayCase implements Case {
             weir.measure(bench, DELAY_MS, on -> Weir.onXdp(bench, on, "--delay", DELAY_MS + "ms")),
         () -> testpmd.measure(bench, 0, on -> Testpmd.onXdp(bench, on)));
     double least = weir.least().min();
-    return List.of(
-        new Row("Delay error at 10,000 frames/s, median", weir.median())
-            .beside(PEER, testpmd.median())
-            .atMost(1.2),
-        new Row("Delay error, p99", weir.p99()).beside(PEER, testpmd.p99()).atMost(2),
+    List<Row> rows =
+        new ArrayList<>(weir.even().rows("Delay error at 10,000 frames/s", testpmd.even()));
+    rows.addAll(weir.scattered().rows("With the frames unevenly spaced", testpmd.scattered()));
+    rows.add(
         new Row("Delay error, least", new Samples(" µs").add(least))
             .judge("never early", least >= 0));
+    return rows;
   }
 }

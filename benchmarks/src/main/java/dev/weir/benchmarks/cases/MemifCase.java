@@ -55,7 +55,7 @@ public final class MemifCase implements Case {
   public String method() {
     return """
         A DPDK generator keeps one `net_memif` ring full, and compares each frame that comes back on
-        the other with what it sent, for 1 s. A burst of 32 is 16 random flows twice over, so at
+        the other with what it sent, for 1 s after 4 s to settle. A burst of 32 is 16 random flows twice over, so at
         20 Mbit/s a flow at least half of all frames wait 25.6 µs behind their twin, while the limits
         together allow 40 Mpps. Weir's summary must show that wait, every flow, 0.1% loss and no queue
         drop. A forwarder whose full ring holds up most bursts is the limit; otherwise the generator is.
@@ -102,7 +102,7 @@ public final class MemifCase implements Case {
   private static Child flood(Bench bench, Network network) {
     List<String> command = Bench.words(List.of(bench.endpoint("flood")));
     command.addAll(Testpmd.eal("0@" + bench.endpointCpu(), ports("server")));
-    command.addAll(List.of("" + Workload.FLOWS, "" + bench.millis(1000), "" + bench.millis(1000)));
+    command.addAll(List.of("" + Workload.FLOWS, "" + bench.millis(4000), "" + bench.millis(1000)));
     Child flood = network.start(command);
     flood.await("listening");
     return flood;

@@ -41,7 +41,11 @@ public final class Probe {
 
   /** Sends frames from the client, of so many flows in turn, and returns when all have gone. */
   public void send(int count, int intervalNs, int frameBytes, int flows) {
-    process.tell("send " + count + " " + intervalNs + " " + frameBytes + " " + flows);
+    send("send", count, intervalNs, frameBytes, flows);
+  }
+
+  private void send(String verb, int count, int intervalNs, int frameBytes, int flows) {
+    process.tell(verb + " " + count + " " + intervalNs + " " + frameBytes + " " + flows);
     process.await(DONE);
   }
 
@@ -60,8 +64,17 @@ public final class Probe {
    * A lost frame counts as late as the wait for it was long.
    */
   public Samples errors(int millis, int delayMs) {
+    return errors("send", millis, delayMs);
+  }
+
+  /** As {@link #errors}, with each frame sent at a random time in its interval. */
+  public Samples scatteredErrors(int millis, int delayMs) {
+    return errors("scatter", millis, delayMs);
+  }
+
+  private Samples errors(String verb, int millis, int delayMs) {
     int count = FRAMES_PER_SECOND / 1000 * millis;
-    send(count, 1_000_000_000 / FRAMES_PER_SECOND, SMALL_BYTES, TIMING_FLOWS);
+    send(verb, count, 1_000_000_000 / FRAMES_PER_SECOND, SMALL_BYTES, TIMING_FLOWS);
     List<Times> frames = collect();
     long crossed = frames.stream().filter(Times::arrived).count();
     Bench.require(crossed > count / 4, "only " + crossed + " of " + count + " probes crossed");
