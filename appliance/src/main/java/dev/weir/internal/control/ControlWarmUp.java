@@ -16,7 +16,7 @@ import java.util.Map;
  * traffic.
  */
 public final class ControlWarmUp implements Changeable {
-  private static final int ROUNDS = 100;
+  private static final int ROUNDS = 2;
   private static final int SEGMENTS = 100_000;
   private static final List<Conditions> SAMPLES =
       List.of(
@@ -27,7 +27,7 @@ public final class ControlWarmUp implements Changeable {
 
   private ControlWarmUp() {}
 
-  /** Runs for some tenths of a second, and leaves no trace. */
+  /** Makes a few applies, and leaves no trace. */
   public static void run(FilterCompiler filters) {
     Ledger ledger = new Ledger(null, filters, new SteadyClock(), line -> {});
     Controller controller =

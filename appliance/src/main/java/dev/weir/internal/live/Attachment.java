@@ -43,7 +43,7 @@ public interface Attachment extends AutoCloseable {
     return null;
   }
 
-  /** Runs its own code a while, beside the packet thread's warm-up, for a bridge that spins. */
+  /** Runs its own code briefly. Called over and over while a bridge that spins warms up. */
   default void warmUp() {}
 
   /** What is to watch the engine. At most one attachment has an observer. */

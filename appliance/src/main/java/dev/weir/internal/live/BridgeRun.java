@@ -7,12 +7,17 @@ import dev.weir.internal.linux.WireOptions;
 import dev.weir.internal.linux.netdev.Links;
 import dev.weir.internal.linux.netdev.PortChecks;
 import dev.weir.internal.live.loop.Idle;
+import dev.weir.internal.live.warm.Compilation;
 import dev.weir.internal.packet.FailureException;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a bridge and its attachments through their life, and tells the user. One thread. */
 public final class BridgeRun implements AutoCloseable {
+  private static final long LONGEST_SETTLING_NS = 1_500_000_000;
+  private static final long REHEARSAL_PAUSE_NS = 50_000_000;
+
   private final BridgeSettings settings;
   private final List<Attachment> attachments;
   private final HeapKeeper heap = new HeapKeeper();
@@ -35,8 +40,10 @@ public final class BridgeRun implements AutoCloseable {
     PacketThread started = new PacketThread(settings, warmUp);
     thread = started;
     started.whenEnded(onEnd);
-    if (settings.idle() == Idle.Mode.SPIN) {
+    // Again and again, since a compiler with a backlog passes over what is only lukewarm.
+    while (settings.idle() == Idle.Mode.SPIN && started.isWarmingUp()) {
       attachments.forEach(Attachment::warmUp);
+      LockSupport.parkNanos(REHEARSAL_PAUSE_NS);
     }
     Bridge bridge;
     int cpu;
@@ -50,6 +57,10 @@ public final class BridgeRun implements AutoCloseable {
           "the flow table does not fit Java's heap. Lower --max-flows or --memory, or raise the"
               + " heap with WEIR_JAVA_OPTS=-Xmx8g.",
           full);
+    }
+    if (settings.idle() == Idle.Mode.SPIN) {
+      // For the driver, and for the loop as it turns on real ports.
+      new Compilation().await(LONGEST_SETTLING_NS);
     }
     attachments.forEach(Attachment::onReady);
     heap.watch();

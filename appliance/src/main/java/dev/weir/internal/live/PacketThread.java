@@ -101,6 +101,11 @@ final class PacketThread {
     return count;
   }
 
+  /** Whether the wire has neither opened nor failed to. */
+  boolean isWarmingUp() {
+    return !opened.isDone();
+  }
+
   Wire awaitWire() {
     return await(opened);
   }

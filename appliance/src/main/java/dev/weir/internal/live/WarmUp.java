@@ -33,11 +33,13 @@ final class WarmUp implements Runnable {
   private static final int FLOWS = 80;
   private static final int CYCLES_PER_CHANGE = 160;
   private static final int CYCLES_AS_ASKED = 3000;
+  private static final int SHORT_ROUNDS = 6;
+  private static final int STRETCH = 12;
   private static final long CYCLE_NS = 100_000;
   private static final long LAB_NS = TimeUnit.MILLISECONDS.toNanos(400);
   private static final long BRIDGE_NS = TimeUnit.MILLISECONDS.toNanos(1500);
 
-  private static final long LONGEST_NS = TimeUnit.SECONDS.toNanos(8);
+  private static final long LONGEST_NS = TimeUnit.SECONDS.toNanos(6);
 
   private final BridgeSettings settings;
   private final HeapKeeper heap;
@@ -65,10 +67,12 @@ final class WarmUp implements Runnable {
     do {
       try (FramePool pool = FramePool.offHeap(PoolLayout.ofMemory(POOL_BYTES))) {
         Rehearsal rehearsal = new Rehearsal(pool, traffic, round++);
-        repertoire.forEach(change -> rehearsal.play(change, CYCLES_PER_CHANGE));
+        // Later rounds are longer, or the compiler would be kept busy with what sets them up.
+        int stretch = patient && round > SHORT_ROUNDS ? STRETCH : 1;
+        repertoire.forEach(change -> rehearsal.play(change, stretch * CYCLES_PER_CHANGE));
         // Most of the time goes to what was asked, since the compiler favours the common path.
         for (Order order : opening) {
-          rehearsal.play(order.change(), CYCLES_AS_ASKED);
+          rehearsal.play(order.change(), stretch * CYCLES_AS_ASKED);
         }
       }
       // So that the next round, and at last the engine, is built in the same memory.

@@ -92,7 +92,9 @@ class ExpressTest {
         Rig express = Rig.unobserved(8, 256, 2)) {
       for (Rig rig : List.of(usual, express)) {
         rig.apply(
-            Rig.profile("hops: [{name: x, up: {delay: 20ms}}, {name: y, up: {mtu: {size: 576, oversize: icmp}}}]"), 0);
+            Rig.profile(
+                "hops: [{name: x, up: {delay: 20ms}}, {name: y, up: {mtu: {size: 576, oversize: icmp}}}]"),
+            0);
         rig.up(udp(1000, 9).length(1000), 0);
         rig.apply(Rig.profile("both: {delay: 30ms}"), MS);
         Rig.every(3, 2 * MS, MS, atNs -> rig.down(udp(1000, 9), atNs));

@@ -86,8 +86,8 @@ public final class LinkPool {
   }
 
   /**
-   * As {@link #provide(Needs)}, for an owner that will have opened no more than so many shared links
-   * since the start. Those that have come back are not made again.
+   * As {@link #provide(Needs)}, for an owner that will have opened no more than so many shared
+   * links since the start. Those that have come back are not made again.
    */
   public void provide(Needs needs, long sharedEverOpened) {
     int shared = (int) Math.min(needs.sharedLinks(), sharedEverOpened - sharedReturned);
