@@ -22,8 +22,7 @@ public final class ControlWarmUp implements Changeable {
       List.of(
           Conditions.ofFlags(Map.of("delay", "20ms", "rate", "10Mbit", "queue", "100p")),
           Conditions.ofPreset("lte"),
-          Conditions.ofText(
-              "warm-up", "profiles: [{name: a, match: tcp, both: {delay: 1ms, loss: 1%}}]"));
+          Conditions.ofText("warm-up", "profiles: [{name: a, both: {delay: 1ms, loss: 1%}}]"));
 
   private ControlWarmUp() {}
 

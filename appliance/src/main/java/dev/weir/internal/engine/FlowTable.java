@@ -93,7 +93,9 @@ final class FlowTable {
   /** Whether {@link #find} would find a flow, without retiring one that has expired. */
   boolean isKnown(FlowKey key, long nowNs) {
     int id = table.find(key);
-    return id != KeyTable.ABSENT && !hasExpired(flows[id], nowNs);
+    // A seat can only know of a later frame, so a recent flow need not give it up.
+    return id != KeyTable.ABSENT
+        && (nowNs - flows[id].lastNs < CLOSED_IDLE_NS || !hasExpired(flows[id], nowNs));
   }
 
   /** A new, opening flow with this key, or null when there is no room even by evicting. */

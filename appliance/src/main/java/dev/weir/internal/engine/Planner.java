@@ -239,8 +239,7 @@ final class Planner {
   }
 
   private LinkPool.Needs provide() {
-    // Idle flows keep the shared links of removed hops, so each hop there has ever been is allowed
-    // for.
+    // Idle flows keep the shared links of removed hops, so every hop there has been may have some.
     int sharedHops =
         plans.keySet().stream().anyMatch(hop -> hop.scope == Scope.SHARED) ? hopIds : 0;
     LinkPool.Needs needs = LinkPool.Needs.NOTHING;

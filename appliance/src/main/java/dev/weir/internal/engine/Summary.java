@@ -131,7 +131,7 @@ public record Summary(
    *     that are active, otherwise the base rate
    * @param queued frames waiting now
    * @param dequeued frames that have left the queue to be sent
-   * @param queueWaitNs the sum of their waits; it stops at the largest {@code long}
+   * @param queueWaitNs the sum of their waits; past the largest {@code long} it starts from zero
    */
   public record LinkSummary(
       long rateBitsPerSecond,

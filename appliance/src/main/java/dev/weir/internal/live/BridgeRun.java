@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a bridge and its attachments through their life, and tells the user. One thread. */
 public final class BridgeRun implements AutoCloseable {
-  private static final long LONGEST_SETTLING_NS = 1_500_000_000;
+  private static final long LONGEST_SETTLING_NS = 1_000_000_000;
   private static final long REHEARSAL_PAUSE_NS = 50_000_000;
 
   private final BridgeSettings settings;
@@ -49,6 +49,10 @@ public final class BridgeRun implements AutoCloseable {
     int cpu;
     try {
       bridge = new Bridge(settings, attachments, started);
+      if (settings.idle() == Idle.Mode.SPIN) {
+        // For the driver's warm-up. Before the run begins, so that it begins as it is announced.
+        new Compilation().await(LONGEST_SETTLING_NS);
+      }
       cpu = bridge.begin(asked);
     } catch (IllegalArgumentException mistake) {
       throw new InputException(String.valueOf(mistake.getMessage()));
@@ -57,10 +61,6 @@ public final class BridgeRun implements AutoCloseable {
           "the flow table does not fit Java's heap. Lower --max-flows or --memory, or raise the"
               + " heap with WEIR_JAVA_OPTS=-Xmx8g.",
           full);
-    }
-    if (settings.idle() == Idle.Mode.SPIN) {
-      // For the driver, and for the loop as it turns on real ports.
-      new Compilation().await(LONGEST_SETTLING_NS);
     }
     attachments.forEach(Attachment::onReady);
     heap.watch();

@@ -22,9 +22,8 @@ public final class FramePool implements AutoCloseable {
   private static final int WINDOW_MASK = (1 << WINDOW_SHIFT) - 1;
   private static final int PAGE = 4096;
 
-  // A segment has two words, and the second is a frame's stamp. The first is zero while it is in no
-  // frame: from the top, its next segment plus one, its
-  // data's start plus one, and its data's length.
+  // A segment has two words. The first is zero while it is in no frame: from the top, its next
+  // segment plus one, its data's start plus one, and its data's length. The second is the stamp.
   private static final int NEXT_SHIFT = 32;
   private static final int START_SHIFT = 16;
   private static final int FIELD = 0xffff;

@@ -81,8 +81,13 @@ public final class TimerWheel extends Records {
 
   /** Gives a node its deadline and its place among ties, for an {@link #insert} later. */
   public void stamp(int node, long deadlineNs) {
+    stamp(node, deadlineNs, takeTicket());
+  }
+
+  /** As {@link #stamp(int, long)}, with a place among ties that was taken earlier. */
+  public void stamp(int node, long deadlineNs, long ticket) {
     putLong(at(node) + DEADLINE, deadlineNs);
-    putLong(at(node) + TICKET, takeTicket());
+    putLong(at(node) + TICKET, ticket);
   }
 
   /** The next place among ties, for a timer that waits elsewhere. Never zero. */
@@ -102,8 +107,7 @@ public final class TimerWheel extends Records {
 
   /** Puts a node on the wheel in the place of a timer that waits elsewhere. */
   public void insert(int node, long deadlineNs, long ticket) {
-    putLong(at(node) + DEADLINE, deadlineNs);
-    putLong(at(node) + TICKET, ticket);
+    stamp(node, deadlineNs, ticket);
     insert(node);
   }
 

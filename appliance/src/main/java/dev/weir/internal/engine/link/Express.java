@@ -102,11 +102,9 @@ public final class Express {
     group.queuedBytes += length;
   }
 
-  /** Runs a timer from a sending line, unless its seat has been recalled since. */
-  void onTimer(int seat, long ticket, long nowNs) {
-    if (getLong(seats.at(seat) + TICKET) == ticket) {
-      onSent(seat, nowNs);
-    }
+  /** Whether a timer from a sending line is still a seat's. */
+  boolean hasTicket(int seat, long ticket) {
+    return getLong(seats.at(seat) + TICKET) == ticket;
   }
 
   /** Finishes the frame in service, whose time is up, and starts on the next. */
@@ -146,10 +144,10 @@ public final class Express {
     putInt(at + IN_SERVICE, frame);
     putLong(at + CREDIT, nanobits - sendingNs * rate);
     putLong(at + END_NS, endNs);
-    if (lines.add(seat, sendingNs, endNs, ticket)) {
+    if (lines.add(getInt(at + LINK), seat, sendingNs, endNs, ticket)) {
       putLong(at + TICKET, ticket);
     } else {
-      links.pool().link(getInt(at + LINK)).setTimer(endNs, ticket);
+      links.pool().link(getInt(at + LINK)).setTimer(endNs, ticket, false);
     }
   }
 
@@ -168,7 +166,7 @@ public final class Express {
 
   /** Recalls a seat, if its timer still has this ticket. */
   void recall(int seat, long ticket) {
-    if (getLong(seats.at(seat) + TICKET) == ticket) {
+    if (hasTicket(seat, ticket)) {
       owner.recall(seat);
     }
   }

@@ -261,8 +261,8 @@ public final class Link extends Serialiser {
   }
 
   /** Sets the timer for the end of a frame that a seat has started. */
-  void setTimer(long atNs, long ticket) {
-    links.timers.set(id, atNs, ticket);
+  void setTimer(long atNs, long ticket, boolean inLine) {
+    links.timers.set(id, atNs, ticket, inLine);
     setBusy(true);
   }
 

@@ -47,7 +47,8 @@ final class LinkTimers {
       wheel.cancel(node);
     }
     wheel.stamp(node, atNs);
-    boolean inLine = sendingNs > 0 && lines.add(~link, sendingNs, atNs, wheel.ticket(node));
+    boolean inLine =
+        sendingNs > 0 && lines.add(link, Seats.NO_SEAT, sendingNs, atNs, wheel.ticket(node));
     wheel.attach(node, inLine ? attachment | IN_LINE : attachment & ~IN_LINE);
     if (!inLine && atNs != NEVER) {
       wheel.insert(node);
@@ -59,9 +60,17 @@ final class LinkTimers {
     return wheel.ticket(firstNode + link) == ticket;
   }
 
-  /** Sets a timer that is not set, to fire in the turn of a ticket. */
-  void set(int link, long atNs, long ticket) {
-    wheel.insert(firstNode + link, atNs, ticket);
+  /**
+   * Gives a link that has no timer one with this ticket, which may be in a sending line already.
+   */
+  void set(int link, long atNs, long ticket, boolean inLine) {
+    int node = firstNode + link;
+    wheel.stamp(node, atNs, ticket);
+    if (inLine) {
+      wheel.attach(node, wheel.attachment(node) | IN_LINE);
+    } else {
+      wheel.insert(node);
+    }
   }
 
   void onFired(int link) {

@@ -149,12 +149,12 @@ public final class Links {
   }
 
   /** Runs a timer from a sending line, unless it has been moved since. */
-  void onSendingEnds(int sender, long ticket, long endNs) {
+  void onSendingEnds(int link, int seat, long ticket, long endNs) {
     nowNs = endNs;
-    if (sender > 0) {
-      express().onTimer(sender, ticket, endNs);
-    } else if (timers.hasTicket(~sender, ticket)) {
-      onTimer(pool.link(~sender));
+    if (seat != Seats.NO_SEAT && express().hasTicket(seat, ticket)) {
+      express().onSent(seat, endNs);
+    } else if (timers.hasTicket(link, ticket)) {
+      onTimer(pool.link(link));
     }
   }
 

@@ -151,7 +151,7 @@ public final class Seats extends Records {
     long rate = Math.max(0, link.tuning().bitsPerSecond());
     link.restoreSending(endNs, getLong(at + CREDIT), rate, links.nowNs());
     if (getLong(at + TICKET) != 0) {
-      link.setTimer(endNs, getLong(at + TICKET));
+      link.setTimer(endNs, getLong(at + TICKET), true);
       putLong(at + TICKET, 0);
     }
     lane.lastDueNs = getLong(at + LAST_DUE_NS);

@@ -11,9 +11,8 @@ import dev.weir.internal.timer.TimerWheel;
 /**
  * Keeps the timers of links that send at a fixed rate off the wheel. Frames that take equally long
  * to send finish in the order they started, so those timers wait in one ring, which has one node on
- * the wheel. A timer is never taken out; its sender just no longer answers to its ticket.
- *
- * <p>A sender is a seat, or the complement of a link's id.
+ * the wheel. A timer is never taken out; its link just no longer answers to its ticket. A timer
+ * that a seat set passes to the link when the seat is recalled.
  */
 final class SendingLines extends Records {
   static final int LINES = 8;
@@ -23,7 +22,8 @@ final class SendingLines extends Records {
   // A timer.
   private static final int DEADLINE = 0;
   private static final int TICKET = 8;
-  private static final int SENDER = 16;
+  private static final int SEAT = 16;
+  private static final int LINK = 20;
   private static final int TIMER_BYTES = 24;
 
   // A line. It is active while it is on the wheel or being run.
@@ -47,7 +47,7 @@ final class SendingLines extends Records {
   }
 
   /** Adds a timer, unless it would be out of turn or there is no room. */
-  boolean add(int sender, long sendingNs, long endNs, long ticket) {
+  boolean add(int link, int seat, long sendingNs, long endNs, long ticket) {
     int index = Links.spread(sendingNs, LINES);
     long line = at(index, LINE_BYTES);
     int added = getInt(line + ADDED);
@@ -57,7 +57,8 @@ final class SendingLines extends Records {
     long timer = timer(line, added);
     putLong(timer + DEADLINE, endNs);
     putLong(timer + TICKET, ticket);
-    putInt(timer + SENDER, sender);
+    putInt(timer + SEAT, seat);
+    putInt(timer + LINK, link);
     putInt(line + ADDED, added + 1);
     putLong(line + LAST_NS, endNs);
     if (getInt(line + ACTIVE) == 0) {
@@ -80,7 +81,10 @@ final class SendingLines extends Records {
       long timer = timer(line, taken);
       putInt(line + TAKEN, ++taken);
       links.onSendingEnds(
-          getInt(timer + SENDER), getLong(timer + TICKET), getLong(timer + DEADLINE));
+          getInt(timer + LINK),
+          getInt(timer + SEAT),
+          getLong(timer + TICKET),
+          getLong(timer + DEADLINE));
     } while (--left > 0
         && taken != getInt(line + ADDED)
         && wheel.comesFirst(getLong(timer(line, taken) + DEADLINE), untilNs));
@@ -93,9 +97,9 @@ final class SendingLines extends Records {
     for (int index = 0; index < LINES; index++) {
       long line = at(index, LINE_BYTES);
       for (int place = getInt(line + TAKEN); place != getInt(line + ADDED); place++) {
-        int sender = getInt(timer(line, place) + SENDER);
-        if (sender > 0) {
-          express.recall(sender, getLong(timer(line, place) + TICKET));
+        int seat = getInt(timer(line, place) + SEAT);
+        if (seat != Seats.NO_SEAT) {
+          express.recall(seat, getLong(timer(line, place) + TICKET));
         }
       }
     }
