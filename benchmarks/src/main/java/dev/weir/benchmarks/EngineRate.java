@@ -39,7 +39,7 @@ public final class EngineRate {
               9_000),
           new Work("flows-100k", Workload.profile("1ms"), 100_000, 2 * TABLE, 256 * MIB, 9_000),
           new Work(
-              "held-1m", Workload.profile("101ms"), Workload.FLOWS, TABLE, 2560 * MIB, 1_000_000),
+              "held-1m", Workload.profile("101ms"), Workload.FLOWS, TABLE, 3072 * MIB, 1_000_000),
           new Work("new-flows", tenFilters(), 0, TABLE, 256 * MIB, 9_000));
 
   private EngineRate() {}
