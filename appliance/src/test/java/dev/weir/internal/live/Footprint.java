@@ -52,7 +52,13 @@ final class Footprint {
   /** A line for each thing that grew. It needs three samples or more. */
   List<String> growth() {
     List<String> grown = new ArrayList<>();
-    comparePeaks("KiB of memory", Sample::kib, MEMORY_SLACK_KIB, grown);
+    // Garbage comes and goes between collections, so memory is judged by its medians.
+    int third = samples.size() / 3;
+    long beforeKib = medianKib(samples.subList(0, third));
+    long afterKib = medianKib(samples.subList(samples.size() - third, samples.size()));
+    compare("KiB of memory", beforeKib, afterKib, MEMORY_SLACK_KIB, grown);
+    Weir.report(
+        "%s: at most %d KiB", name, samples.stream().mapToLong(Sample::kib).max().orElse(0));
     comparePeaks("mappings", Sample::mappings, MAPPING_SLACK, grown);
     comparePeaks("descriptors", Sample::descriptors, HANDLE_SLACK, grown);
     comparePeaks("threads", Sample::threads, HANDLE_SLACK, grown);
@@ -68,6 +74,10 @@ final class Footprint {
             .limit(CLASSES_SHOWN)
             .toList());
     return grown;
+  }
+
+  private static long medianKib(List<Sample> some) {
+    return some.stream().mapToLong(Sample::kib).sorted().toArray()[some.size() / 2];
   }
 
   /** The peak of the first third, against that of the rest. */

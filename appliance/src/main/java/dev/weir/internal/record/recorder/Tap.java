@@ -28,6 +28,9 @@ public final class Tap implements Observer {
   private long newestFlow;
   private long newestFlowAtGap;
 
+  /** A bit for each frame that was captured as it arrived, and has not met its fate. */
+  private final long[] awaited;
+
   private Outlet outlet;
   private MutableDirectBuffer buffer;
   private long received;
@@ -41,6 +44,7 @@ public final class Tap implements Observer {
     this.snapLength = snapLength;
     this.knownLength = knownLength;
     this.outlet = outlet;
+    awaited = new long[pool.layout().segments() / Long.SIZE + 1];
     buffer = outlet.buffer();
   }
 
@@ -110,6 +114,7 @@ public final class Tap implements Observer {
     if (wanted != null && (inGap || mayBeUnknown(wanted))) {
       onFlow(wanted, nowNs);
     }
+    awaited[frame >>> 6] |= wanted == null ? 0 : 1L << frame;
     int captured = wanted == null ? 0 : capturedLength(frame);
     int kept = Math.max(captured, Math.min(pool.length(frame), FramePool.HEAD_BYTES));
     int at = claim(Message.ARRIVAL, kept, number, nowNs);
@@ -127,7 +132,7 @@ public final class Tap implements Observer {
   public void onDeparture(
       int frame, long number, @Nullable FlowView flow, int side, int marks, long nowNs) {
 
-    if (flow == null || !flow.captured()) {
+    if (flow == null || !takeInterest(frame, flow)) {
       return;
     }
     int captured = capturedLength(frame);
@@ -150,7 +155,7 @@ public final class Tap implements Observer {
       int marks,
       long nowNs) {
 
-    if (flow == null || !flow.captured()) {
+    if (flow == null || !takeInterest(frame, flow)) {
       return;
     }
     String hop = place == null ? null : place.hop();
@@ -167,11 +172,18 @@ public final class Tap implements Observer {
   @Override
   public void onAbsorbed(int frame, long number, FlowView flow, Place place, long nowNs) {
 
-    int at = flow.captured() ? claim(Message.ABSORBED, 0, number, nowNs) : -1;
+    int at = takeInterest(frame, flow) ? claim(Message.ABSORBED, 0, number, nowNs) : -1;
     if (at >= 0) {
       putFrame(at, frame, flow, 0, 0);
       outlet.commit(at);
     }
+  }
+
+  /** Whether to tell a frame's fate. The recorder waits for it even if capture has ended since. */
+  private boolean takeInterest(int frame, FlowView flow) {
+    boolean wasCaptured = (awaited[frame >>> 6] & 1L << frame) != 0;
+    awaited[frame >>> 6] &= ~(1L << frame);
+    return wasCaptured || flow.captured();
   }
 
   private int capturedLength(int frame) {
