@@ -112,6 +112,26 @@ class RingOverflowTest {
   }
 
   @Test
+  void framesInFlightWhenCaptureEndsStillHaveTheirFatesTold() {
+    List<Integer> types = new ArrayList<>();
+    for (int number = 0; number < 10; number++) {
+      if (number == 3) {
+        Instruction uncaptured = Instruction.of(Conditions.ofFlags(Map.of("delay", "3ms")));
+        engine.apply(engine.prepare(uncaptured.change(Libpcap.compiler())), engine.nowNs());
+      }
+      offer(0);
+    }
+    engine.advance(Long.MAX_VALUE / 2, Integer.MAX_VALUE);
+    while (!ring.isEmpty()) {
+      ring.read((type, bytes, at, length) -> types.add(type), Integer.MAX_VALUE);
+    }
+
+    assertThat(types)
+        .filteredOn(type -> type == Message.DEPARTURE || type == Message.DROP)
+        .hasSize(3);
+  }
+
+  @Test
   void theTapAllocatesNothingThroughFlowChurnDropsAndOverflows() {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     // Loading and compiling classes allocates on this thread too, but only now and then.
