@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 
 /** How far a rate limit is from what was asked, seen from outside. */
 public final class RateCase implements Case {
@@ -34,7 +33,8 @@ public final class RateCase implements Case {
         The prober fills an unlimited queue while the link all but stands still; then the rate is applied
         and the queue drains for up to 0.5 s, so the generator is never the limit. The rate is the median
         over pairs of frames from the first and last quarter, by the kernel's receive stamps. Frames have
-        1,514 bytes, or 100 at 50 kbit/s. What the ports carry is how fast it drains at 100 Gbit/s.
+        1,514 bytes, or 100 at 50 kbit/s. What the ports carry is how fast it drains at 100 Gbit/s,
+        taken anew in each round.
         """;
   }
 
@@ -44,29 +44,35 @@ public final class RateCase implements Case {
       Probe probe = new Probe(bench, network);
       Weir weir = Weir.onXdp(bench, network);
       Samples carried = new Samples(" Mbit/s");
-      bench.interleave(() -> carried.add(drain(bench, weir, probe, BEYOND_ANY_PORT) / MEGABIT));
-      long top = (long) (NEARLY_ALL * carried.median()) * MEGABIT;
-      LongStream lower = LongStream.of(50_000, 2 * MEGABIT, 100 * MEGABIT, 1000 * MEGABIT);
-
-      List<Runnable> contenders = new ArrayList<>();
+      Samples atTop = new Samples("%");
       Map<Long, Samples> errors = new TreeMap<>();
-      for (long rate :
-          LongStream.concat(lower.filter(it -> it < top), LongStream.of(top)).toArray()) {
+      List<Runnable> contenders = new ArrayList<>();
+      for (long rate : new long[] {50_000, 2 * MEGABIT, 100 * MEGABIT, 1000 * MEGABIT}) {
         Samples error = new Samples("%");
         errors.put(rate, error);
-        contenders.add(() -> error.add(100 * Math.abs(drain(bench, weir, probe, rate) / rate - 1)));
+        contenders.add(() -> error.add(percentOff(bench, weir, probe, rate)));
       }
+      contenders.add(
+          () -> {
+            double most = drain(bench, weir, probe, BEYOND_ANY_PORT) / MEGABIT;
+            carried.add(most);
+            atTop.add(percentOff(bench, weir, probe, (long) (NEARLY_ALL * most) * MEGABIT));
+          });
       bench.interleave(contenders.toArray(Runnable[]::new));
 
       List<Row> rows = new ArrayList<>();
       errors.forEach(
-          (rate, error) ->
-              rows.add(
-                  new Row("Rate error at " + describe(rate), error)
-                      .atMost(0.1)
-                      .note(rate == top ? "90% of what the ports carry: " + carried : "")));
+          (rate, error) -> rows.add(new Row("Rate error at " + describe(rate), error).atMost(0.1)));
+      rows.add(
+          new Row("Rate error at 90% of what the ports carry", atTop)
+              .atMost(0.1)
+              .note("they carry " + carried));
       return rows;
     }
+  }
+
+  private static double percentOff(Bench bench, Weir weir, Probe probe, long rate) {
+    return 100 * Math.abs(drain(bench, weir, probe, rate) / rate - 1);
   }
 
   /** The bits a second that arrive from a full queue under a rate. */
