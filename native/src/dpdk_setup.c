@@ -64,6 +64,26 @@ void weir_dpdk_pool_free(struct pool *pool) {
   free(pool);
 }
 
+/*
+ * Fills the mempool a hugepage at a time, and leaves out each segment that lies across two, as
+ * DPDK's own pools do. Some cards lose a frame that they are to send from there, and do not count it.
+ */
+static int add_segments(struct pool *pool, rte_iova_t iova) {
+  size_t page = pool->zone != NULL && rte_eal_has_hugepages() ? pool->zone->hugepage_sz : SIZE_MAX;
+  for (size_t at = 0; at < pool->bytes;) {
+    size_t room = RTE_MIN(page - (uintptr_t)(pool->base + at) % page, pool->bytes - at);
+    if (room >= STRIDE) {
+      int added =
+          rte_mempool_populate_iova(pool->mbufs, pool->base + at, iova + at, room, NULL, NULL);
+      if (added != (int)(room / STRIDE)) {
+        return added < 0 ? added : -ENOTSUP;
+      }
+    }
+    at += (room + STRIDE - 1) / STRIDE * STRIDE;
+  }
+  return 0;
+}
+
 static int populate(struct pool *pool, int segments, rte_iova_t iova) {
   /* Without these flags DPDK would pad objects and skip page ends, and the stride would vary. */
   pool->mbufs = rte_mempool_create_empty(
@@ -80,9 +100,9 @@ static int populate(struct pool *pool, int segments, rte_iova_t iova) {
   }
   struct rte_pktmbuf_pool_private sizes = {.mbuf_data_room_size = RTE_MBUF_DEFAULT_BUF_SIZE};
   rte_pktmbuf_pool_init(pool->mbufs, &sizes);
-  int added = rte_mempool_populate_iova(pool->mbufs, pool->base, iova, pool->bytes, NULL, NULL);
-  if (added != segments || pool->mbufs->header_size != OBJECT_HEADER) {
-    return added < 0 ? added : -ENOTSUP;
+  int result = pool->mbufs->header_size == OBJECT_HEADER ? add_segments(pool, iova) : -ENOTSUP;
+  if (result < 0) {
+    return result;
   }
   /* NO_IOVA_CONTIG leaves the pool marked as no card's, and mlx5 would not register it. */
   pool->mbufs->flags &= ~(unsigned)RTE_MEMPOOL_F_NON_IO;
