@@ -12,6 +12,7 @@ import static dev.weir.internal.engine.Rig.US;
 
 import dev.weir.internal.linux.Libpcap;
 import dev.weir.internal.packet.Side;
+import dev.weir.internal.packet.bpf.Filter;
 import dev.weir.internal.profile.Aim;
 import dev.weir.internal.profile.Effect;
 import dev.weir.internal.profile.Event;
@@ -48,6 +49,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,7 @@ final class Chaos {
   static final int OWN_PORT = 7;
 
   private static final int[] PORTS = {OWN_PORT, 80, 443, 53};
+  private static final Map<String, Filter> FILTERS = new ConcurrentHashMap<>();
 
   /** One input: a frame from a side, or a change. */
   record Input(long atNs, byte[] frame, int side, int port, @Nullable Change change) {}
@@ -143,7 +146,7 @@ final class Chaos {
     }
     return new Profile(
         name,
-        Libpcap.compiler().compile(filter),
+        filter(filter),
         pick(Profile.Direction.values()),
         pick(Profile.RandomKey.values()),
         pick(0L, 0L, 40 * MS),
@@ -188,7 +191,7 @@ final class Chaos {
   private Rule rule() {
     Rule.Frames frames =
         new Rule.Frames(
-            oneIn(3) ? Libpcap.compiler().compile(pick("greater 1000", "tcp[13] & 2 != 0")) : null,
+            oneIn(3) ? filter(pick("greater 1000", "tcp[13] & 2 != 0")) : null,
             oneIn(4) ? Numbers.of(1, 2) : Numbers.NONE,
             Numbers.of(1, 3, 4));
     Rule.Pick pick =
@@ -223,7 +226,7 @@ final class Chaos {
             effect,
             0,
             oneIn(3) ? action(Event.Clock.RUN) : FlowAction.NONE);
-    Aim aim = oneIn(2) ? Aim.ALL : new Aim(0, Libpcap.compiler().compile(pick("udp", "port 1001")));
+    Aim aim = oneIn(2) ? Aim.ALL : new Aim(0, filter(pick("udp", "port 1001")));
     return new Change.Fire(null, null, event, aim, 1 + random.nextInt(3), List.of());
   }
 
@@ -311,6 +314,10 @@ final class Chaos {
         List.of(),
         new long[] {0, 700_000, 4 * MS, 11 * MS},
         columns);
+  }
+
+  private static Filter filter(String text) {
+    return FILTERS.computeIfAbsent(text, Libpcap.compiler()::compile);
   }
 
   private boolean oneIn(int count) {

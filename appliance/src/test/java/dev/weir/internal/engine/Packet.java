@@ -1,7 +1,6 @@
 package dev.weir.internal.engine;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /** Builds frames for tests, with correct IPv4 checksums and without the product's header code. */
 final class Packet {
@@ -197,11 +196,9 @@ final class Packet {
 
   /** The ones' complement sum of some bytes, which is 0xffff over a correct checksum. */
   static int sum(byte[] bytes, int from, int to, int start) {
-    ByteBuffer words =
-        ByteBuffer.wrap(Arrays.copyOf(Arrays.copyOfRange(bytes, from, to), to - from + 1));
     long sum = start;
-    while (words.remaining() >= 2) {
-      sum += words.getChar();
+    for (int at = from; at < to; at++) {
+      sum += (bytes[at] & 0xff) << ((at - from) % 2 == 0 ? Byte.SIZE : 0);
     }
     return (int) ((sum - 1) % 0xffff + 1);
   }

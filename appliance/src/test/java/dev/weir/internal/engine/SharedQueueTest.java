@@ -115,6 +115,24 @@ class SharedQueueTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"0", "1"})
+  void crossTrafficHasTheClassicTenthOfADualQueueAndNoMore(int classicFrames) {
+    String keys = "queue: {discipline: dualpi2, limit: 999p, target: 9s}, cross: 9Mbit";
+    try (Rig rig = Rig.with(LINK.formatted(keys))) {
+      rig.stream(udp(2000, 9).length(1250).scalable(), 180, 0, 0);
+      rig.stream(udp(1000, 9), classicFrames, 100 * MS, 0);
+      long lastNs =
+          rig.drain().sent.stream()
+              .filter(frame -> frame.flow() == 1)
+              .mapToLong(Rig.Sent::timeNs)
+              .max()
+              .orElseThrow();
+      // 180 ms of frames, at nine tenths of the rate.
+      assertThat(lastNs).isCloseTo(200 * MS, within(3 * MS));
+    }
+  }
+
   @Test
   void dualPi2DropsScalableFramesOnlyInOverload() {
     try (Rig rig = Rig.with(LINK.formatted("queue: {discipline: dualpi2, limit: 5000p}"))) {

@@ -53,22 +53,30 @@ final class CrossQueue extends Records {
   }
 
   /** Takes a frame of cross traffic if it has the next turn, on a link where real ones wait. */
-  boolean takeTurn(long link) {
+  boolean takeTurn(long link, Cross cross) {
     ModelState models = pool.models(link);
     boolean turn;
     if (Link.is(link, Link.FAIR)) {
       // It is one more flow in the round.
       turn = models.cross.waiting() > 0 && models.fair.takeRound();
-    } else if (FrameQueue.isEmpty(link) || models.dual.isScalableNext(link, pool.scalable(link))) {
-      turn = false;
     } else {
-      int head = FrameQueue.peek(link);
-      turn = models.cross.isAheadOf(getInt(at(head, Integer.BYTES)), frames.sinceNs(head));
+      turn =
+          isFirst(link, models.cross)
+              && (!Link.is(link, Link.DUAL)
+                  || models.dual.takeClassicTurn(pool.scalable(link), cross.frameBytes()));
     }
     if (turn) {
       models.cross.take();
     }
     return turn;
+  }
+
+  private boolean isFirst(long link, CrossTraffic traffic) {
+    if (FrameQueue.isEmpty(link)) {
+      return traffic.waiting() > 0;
+    }
+    int head = FrameQueue.peek(link);
+    return traffic.isAheadOf(getInt(at(head, Integer.BYTES)), frames.sinceNs(head));
   }
 
   // Under FQ-CoDel no real frame is in these queues, so it has the limit to itself.

@@ -74,15 +74,16 @@ final class Queueing {
     }
     boolean scalable = Link.is(link, Link.DUAL) && reporter.sink().isScalable(frame);
     FrameQueue.add(scalable ? pool.scalable(link) : link, frame, frames);
-    if (waits) {
+    if (waits && settings.queue().discipline() == Queue.Discipline.DROPHEAD) {
       pushOut(link, settings, nowNs);
     }
   }
 
   /** Drops heads down to the limit, or as many as one step may; returns whether more must go. */
   boolean pushOut(long link, Settings settings, long nowNs) {
+    Cross cross = settings.cross();
     for (int left = MOST_PUSHED_OUT; left > 0 && isOverfull(link, settings); left--) {
-      if (settings.cross() == null || !crossQueue.takeTurn(link)) {
+      if (cross == null || !crossQueue.takeTurn(link, cross)) {
         reporter.drop(FrameQueue.poll(link, frames), Cause.PUSHED_OUT, nowNs);
       }
     }
@@ -146,13 +147,17 @@ final class Queueing {
 
   private int manage(long link, Settings settings, long nowNs) {
     Queue queue = settings.queue();
+    Cross cross = settings.cross();
     catchUp(link, settings, nowNs);
-    if (settings.cross() != null && pool.hasQueue(link) && crossQueue.takeTurn(link)) {
+    if (cross != null && pool.hasQueue(link) && crossQueue.takeTurn(link, cross)) {
       return CROSS;
     } else if (Link.is(link, Link.FAIR)) {
       return fqCodel.dequeue(pool.models(link).fair, queue, nowNs);
     } else if (Link.is(link, Link.DUAL)) {
-      return pool.models(link).dual.dequeue(link, pool.scalable(link), frames, reporter, nowNs);
+      boolean crossWaits = crossWaiting(link, settings) > 0;
+      return pool.models(link)
+          .dual
+          .dequeue(link, pool.scalable(link), crossWaits, frames, reporter, nowNs);
     } else if (queue.discipline() == Queue.Discipline.CODEL) {
       return codel.dequeue(pool.codel(link), link, queue, nowNs);
     } else if (queue.discipline() == Queue.Discipline.RED) {

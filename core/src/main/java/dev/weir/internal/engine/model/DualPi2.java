@@ -65,17 +65,34 @@ public final class DualPi2 {
     }
   }
 
-  /** Whether the scalable queue has the next turn. */
-  public boolean isScalableNext(long classic, long scalable) {
-    return !FrameQueue.isEmpty(scalable) && (FrameQueue.isEmpty(classic) || classicCredit <= 0);
+  /**
+   * Whether a frame of cross traffic that heads the classic queue goes next; if so, it has gone.
+   */
+  public boolean takeClassicTurn(long scalable, int bytes) {
+    boolean contended = !FrameQueue.isEmpty(scalable);
+    if (contended && classicCredit <= 0) {
+      return false;
+    }
+    onTurn(false, contended, bytes);
+    return true;
   }
 
-  /** The next frame to send, after dropping those that the controller calls for. */
+  /**
+   * The next frame to send, after dropping those that the controller calls for.
+   *
+   * @param crossWaits whether the classic queue holds cross traffic, whose turn it is not
+   */
   public int dequeue(
-      long classic, long scalable, FrameTable frames, Congestion congestion, long nowNs) {
+      long classic,
+      long scalable,
+      boolean crossWaits,
+      FrameTable frames,
+      Congestion congestion,
+      long nowNs) {
     while (!FrameQueue.isEmpty(classic) || !FrameQueue.isEmpty(scalable)) {
-      boolean contended = !FrameQueue.isEmpty(classic) && !FrameQueue.isEmpty(scalable);
-      boolean isScalable = isScalableNext(classic, scalable);
+      boolean contended =
+          (crossWaits || !FrameQueue.isEmpty(classic)) && !FrameQueue.isEmpty(scalable);
+      boolean isScalable = FrameQueue.isEmpty(classic) || (contended && classicCredit <= 0);
       int frame = FrameQueue.poll(isScalable ? scalable : classic, frames);
       boolean passes =
           isScalable
@@ -83,13 +100,17 @@ public final class DualPi2 {
               : !recursClassic()
                   || (base < OVERLOAD && congestion.mark(frame, Cause.DUALPI2, nowNs));
       if (passes) {
-        long weight = isScalable ? 1 : 1 - CLASSIC_WEIGHT;
-        classicCredit = contended ? classicCredit + weight * frames.length(frame) : FIRST_CREDIT;
+        onTurn(isScalable, contended, frames.length(frame));
         return frame;
       }
       congestion.drop(frame, Cause.DUALPI2, nowNs);
     }
     return NONE;
+  }
+
+  private void onTurn(boolean isScalable, boolean contended, int bytes) {
+    long weight = isScalable ? 1 : 1 - CLASSIC_WEIGHT;
+    classicCredit = contended ? classicCredit + weight * bytes : FIRST_CREDIT;
   }
 
   private boolean passesScalable(
