@@ -82,10 +82,7 @@ final class Chaos {
     long nowNs = random.nextLong(1L << 60);
     inputs.add(new Input(nowNs, new byte[0], 0, 0, apply()));
     while (inputs.size() < count) {
-      nowNs +=
-          oneIn(400)
-              ? random.nextLong(200 * SECOND)
-              : pick(0L, 0L, 100 * US, MS, random.nextLong(2 * MS));
+      nowNs += oneIn(400) ? pauseNs() : pick(0L, 0L, 100 * US, MS, random.nextLong(2 * MS));
       int port = PORTS[random.nextInt(PORTS.length)];
       int side = random.nextInt(2);
       inputs.add(
@@ -95,6 +92,11 @@ final class Chaos {
     }
     inputs.add(new Input(nowNs, new byte[0], 0, 0, new Change.Apply(Scenario.EMPTY)));
     return inputs;
+  }
+
+  // Few are long enough for every flow to expire, since periodic events make those costly.
+  private long pauseNs() {
+    return random.nextLong(oneIn(8) ? 200 * SECOND : 2 * SECOND);
   }
 
   private byte[] frame(int port, int side) {

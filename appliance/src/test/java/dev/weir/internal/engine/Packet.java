@@ -9,6 +9,14 @@ final class Packet {
   static final int RST = 0x04;
   static final int ACK = 0x10;
 
+  private static final byte[] FILLING = new byte[1 << 17];
+
+  static {
+    for (int at = 0; at < FILLING.length; at++) {
+      FILLING[at] = (byte) (at * 7);
+    }
+  }
+
   private int protocol = 17;
   private boolean ipv6;
   private long source = 0x0a000001;
@@ -146,9 +154,7 @@ final class Packet {
     int transport = ip + (ipv6 ? 40 + 8 * extensions + (fragment6 ? 8 : 0) : 20);
     int data = transport + (protocol == 6 ? 20 : 8);
     ByteBuffer frame = ByteBuffer.allocate(Math.max(length, data + payload.length));
-    for (int at = data; at < frame.capacity(); at++) {
-      frame.put(at, (byte) (at * 7));
-    }
+    frame.put(data, FILLING, data, frame.capacity() - data);
     frame
         .putShort((short) 0x0200)
         .putInt((int) destination)
