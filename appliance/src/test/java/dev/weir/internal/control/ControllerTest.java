@@ -241,7 +241,7 @@ class ControllerTest {
         .last()
         .isEqualTo(
             new History.Entry(
-                1, "2030-01-01T00:00:00Z", "tester", "event", BLACKOUT.describe(), "drill"));
+                1, "2030-01-01T00:00:00Z", "tester", "event", "--blackout --for 3s", "drill"));
   }
 
   @Test

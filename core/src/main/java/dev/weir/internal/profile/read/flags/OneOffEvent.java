@@ -194,7 +194,9 @@ public record OneOffEvent(
     if (text != null) {
       words.add(text.strip().replaceAll("\\s+", " "));
     }
-    flags.forEach((key, value) -> words.add(Conditions.flagOf(key) + " " + value));
+    flags.forEach(
+        (key, value) ->
+            words.add(Conditions.flagOf(key) + (value.equals("true") ? "" : " " + value)));
     if (flow != null) {
       words.add("for flow " + flow);
     }
