@@ -31,6 +31,8 @@
     <weir.parallel>4</weir.parallel>
     <!-- Most tests are over before the optimising compiler would pay. -->
     <weir.test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</weir.test.jvm>
+    <!-- The same holds for the commands that live tests start. -->
+    <weir.command.jvm>-XX:TieredStopAtLevel=1</weir.command.jvm>
     <!-- What Agrona and Chronicle need of the JDK; the jar's manifest carries the same list. -->
     <weir.jvm.flags>
       --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
@@ -106,6 +108,9 @@
                 junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${weir.parallel}
               </configurationParameters>
             </properties>
+            <environmentVariables>
+              <WEIR_JAVA_OPTS>${weir.command.jvm}</WEIR_JAVA_OPTS>
+            </environmentVariables>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <systemPropertyVariables>
               <chronicle.analytics.disable>true</chronicle.analytics.disable>
@@ -120,6 +125,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>quiet</id>
+      <activation>
+        <property>
+          <name>env.WEIR_QUIET</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <weir.command.jvm/>
+      </properties>
+    </profile>
     <!-- Tests, then linters. bin/weir builds with -Dquick, and so fetches neither. -->
     <profile>
       <id>checks</id>

@@ -35,7 +35,7 @@ class PackagesIT {
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());
     shell.environment().put("root", ROOT.toString());
-    shell.environment().remove("WEIR_CLASSPATH");
+    shell.environment().keySet().removeAll(List.of("WEIR_CLASSPATH", "WEIR_JAVA_OPTS"));
     int status = shell.start().waitFor();
     assertThat(status).as("%s%n%s", script, Files.readString(output)).isZero();
     return Files.readString(output);

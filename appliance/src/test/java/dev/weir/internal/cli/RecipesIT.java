@@ -36,11 +36,6 @@ class RecipesIT {
     shell.directory(folder.toFile());
     shell.environment().put("PATH", Weir.ROOT.resolve("bin") + ":" + System.getenv("PATH"));
 
-    if (recipe.all("sh").matches("(?s).*weir (sweep|shrink) .*")) {
-      // The optimising compiler would take more CPU in each of their labs than all else.
-      shell.environment().put("WEIR_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-    }
-
     String output = new Job(shell).await().succeeded().out();
 
     assertThat(recipe.isBorneOutBy(output))

@@ -1,6 +1,8 @@
 package dev.weir.internal.fuzz;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,9 +14,11 @@ import java.util.stream.Stream;
 /**
  * What Jazzer calls, in a JVM and a folder of its own. Starting one takes longer than a short run,
  * so several targets can share it: the first byte of an input says which gets the rest. A target
- * that has had its seconds is passed over, so that the slow leave the quick their time.
+ * that has had its seconds of CPU time is passed over, so that the slow ones do not hold up a run.
  */
 public final class Entry {
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
   private static List<Target> targets;
   private static long[] inputs;
   private static long[] leftNs;
@@ -41,9 +45,9 @@ public final class Entry {
   public static void fuzzerTestOneInput(byte[] input) {
     int index = input.length == 0 ? -1 : (input[0] & 0xff) % targets.size();
     if (index >= 0 && leftNs[index] > 0) {
-      long startNs = System.nanoTime();
+      long startNs = THREADS.getCurrentThreadCpuTime();
       targets.get(index).feed(Arrays.copyOfRange(input, 1, input.length));
-      leftNs[index] -= System.nanoTime() - startNs;
+      leftNs[index] -= THREADS.getCurrentThreadCpuTime() - startNs;
       inputs[index]++;
     }
   }

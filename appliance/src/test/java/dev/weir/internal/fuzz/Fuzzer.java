@@ -16,12 +16,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs Jazzer on groups of targets, one on each CPU at a time; {@code bin/fuzz} starts it. */
+/** Runs Jazzer on targets, one on each CPU at a time; {@code bin/fuzz} starts it. */
 final class Fuzzer {
   private static final int MOST_AT_ONCE = 8;
 
+  /**
+   * How far a run goes.
+   *
+   * @param seconds the most CPU time for one target
+   * @param limit libFuzzer's option that ends the run
+   * @param seed 0 for another one each time
+   */
+  record Effort(int seconds, String limit, int seed) {}
+
   /** How a run ended, with all that Jazzer printed. */
-  record Outcome(List<Target> targets, boolean clean, String log) {
+  record Outcome(boolean clean, String log) {
     long inputs(Target target) {
       return figure("inputs of " + target + ": (\\d+)");
     }
@@ -48,27 +57,22 @@ final class Fuzzer {
       System.exit(2);
     }
     Path folder = Seeds.ROOT.resolve("appliance/target/fuzz");
-    List<List<Target>> alone = names.stream().distinct().map(Target::named).map(List::of).toList();
-    List<Outcome> outcomes = run(alone, folder, Integer.parseInt(arguments[0]), 0);
+    int seconds = Integer.parseInt(arguments[0]);
+    // libFuzzer goes on until the whole seconds are more than this, and takes 0 as no end.
+    Effort effort = new Effort(seconds, "-max_total_time=" + Math.max(1, seconds - 1), 0);
+    List<Outcome> outcomes =
+        run(names.stream().distinct().map(Target::named).toList(), folder, effort);
     System.exit(outcomes.stream().allMatch(Outcome::clean) ? 0 : 1);
   }
 
-  /**
-   * Fuzzes each group in a JVM, from its seeds and from what earlier runs left in its folder, and
-   * prints a line for each target.
-   *
-   * @param seconds for each target
-   * @param seed 0 for another one each time
-   */
-  static List<Outcome> run(List<List<Target>> groups, Path top, int seconds, int seed)
+  private static List<Outcome> run(List<Target> targets, Path top, Effort effort)
       throws InterruptedException {
     int cpus = Math.min(MOST_AT_ONCE, Runtime.getRuntime().availableProcessors());
     ExecutorService workers = Executors.newFixedThreadPool(cpus);
     try {
       List<Future<Outcome>> started = new ArrayList<>();
-      for (List<Target> group : groups) {
-        Path folder = top.resolve(names(group, "-"));
-        started.add(workers.submit(() -> fuzz(group, folder, seconds, seed)));
+      for (Target target : targets) {
+        started.add(workers.submit(() -> fuzz(List.of(target), top.resolve("" + target), effort)));
       }
       List<Outcome> outcomes = new ArrayList<>();
       for (Future<Outcome> each : started) {
@@ -82,20 +86,23 @@ final class Fuzzer {
     }
   }
 
-  private static Outcome fuzz(List<Target> group, Path folder, int seconds, int seed)
+  /**
+   * Fuzzes some targets in a JVM, from their seeds and from what earlier runs left in the folder,
+   * and prints a line for each.
+   */
+  static Outcome fuzz(List<Target> group, Path folder, Effort effort)
       throws IOException, InterruptedException {
     Path corpus = Files.createDirectories(folder.resolve("corpus"));
     List<String> arguments =
         List.of(
             "--target_class=" + Entry.class.getName(),
-            "--target_args=" + seconds + " " + names(group, " "),
+            "--target_args=" + effort.seconds() + " " + names(group),
             "--instrumentation_includes=dev.weir.**",
             "--instrumentation_excludes=dev.weir.internal.fuzz.**",
             "--custom_hook_includes=dev.weir.**",
             "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.ServerSideRequestForgery",
-            // libFuzzer goes on until the whole seconds are more than this, and takes 0 as no end.
-            "-max_total_time=" + Math.max(1, seconds * group.size() - 1),
-            "-seed=" + seed,
+            effort.limit(),
+            "-seed=" + effort.seed(),
             "-timeout=60",
             corpus.toString());
     Path log = folder.resolve("log");
@@ -107,7 +114,7 @@ final class Fuzzer {
             .start();
     try {
       boolean clean = jazzer.waitFor() == 0;
-      Outcome outcome = new Outcome(group, clean, new String(Files.readAllBytes(log), UTF_8));
+      Outcome outcome = new Outcome(clean, new String(Files.readAllBytes(log), UTF_8));
       if (clean) {
         group.forEach(
             each -> System.out.printf("%-10s no fault in %d inputs%n", each, outcome.inputs(each)));
@@ -120,7 +127,7 @@ final class Fuzzer {
     }
   }
 
-  private static String names(List<Target> group, String separator) {
-    return group.stream().map(Target::toString).collect(Collectors.joining(separator));
+  private static String names(List<Target> group) {
+    return group.stream().map(Target::toString).collect(Collectors.joining(" "));
   }
 }

@@ -69,7 +69,6 @@ class AttachIT {
     command.addAll(List.of(options));
     ProcessBuilder program = machine.command(command);
     program.environment().put("WEIR_SOCKET", "" + folder.resolve("control.sock"));
-    program.environment().put("WEIR_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     program.environment().put("PATH", folder + ":" + System.getenv("PATH"));
     return new Job(program);
   }

@@ -90,7 +90,6 @@ final class Workstation implements AutoCloseable {
     words.addAll(List.of(command));
     ProcessBuilder program = machine.command(words);
     program.environment().keySet().removeIf(name -> name.matches("(?i).*_proxy"));
-    program.environment().putIfAbsent("WEIR_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     return new Job(program);
   }
 

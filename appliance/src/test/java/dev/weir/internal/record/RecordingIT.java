@@ -100,7 +100,9 @@ class RecordingIT {
     List<String> command = new ArrayList<>(List.of("prlimit", "--nofile=256:256"));
     command.addAll(Weir.command("lab", "--delay=1ms", "--match=udp", "--capture", "--out=" + run));
     command.addAll(List.of("--late-limit=10s", "--", "bash", "-c", send));
-    new Job(new ProcessBuilder(command)).await().succeeded();
+    ProcessBuilder lab = new ProcessBuilder(command);
+    lab.environment().putAll(RunningBridge.OPTIMISED);
+    new Job(lab).await().succeeded();
 
     RunFolder recorded = RunFolder.open(run);
     Summary summary = recorded.info().summary();

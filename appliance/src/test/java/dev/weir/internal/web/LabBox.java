@@ -48,9 +48,7 @@ final class LabBox implements AutoCloseable {
     String target = "--to=127.0.0.1:" + anyone.port();
     List<String> command =
         Weir.command("proxy", "--listen=0", target, conditions, "--socket=" + bridge.socket());
-    ProcessBuilder program = new ProcessBuilder(command);
-    program.environment().putIfAbsent("WEIR_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-    proxy = new Job(program);
+    proxy = new Job(new ProcessBuilder(command));
     return proxy.awaitText(" -> ");
   }
 

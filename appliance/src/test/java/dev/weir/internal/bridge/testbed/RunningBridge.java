@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 
 /**
  * A {@code weir bridge} in a {@link Testbed}, with a socket of its own. Unless told otherwise it
- * backs off when idle and does without Java's optimising compiler, so that traffic has the CPUs,
- * and has a late limit that a busy machine meets.
+ * backs off when idle, so that traffic has the CPUs, and has a late limit that a busy machine
+ * meets.
  */
 public final class RunningBridge implements AutoCloseable {
   /** The environment of a bridge whose speed or allocation is checked: Java as users get it. */
@@ -48,9 +48,6 @@ public final class RunningBridge implements AutoCloseable {
     this.socket = Path.of(command.get(command.indexOf("--socket") + 1));
     this.summary = summary;
     ProcessBuilder program = namespace.command(command);
-    if (!Weir.QUIET) {
-      program.environment().putIfAbsent("WEIR_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-    }
     program.environment().putAll(environment);
     job = new Job(program);
   }

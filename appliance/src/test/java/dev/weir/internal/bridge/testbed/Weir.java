@@ -14,7 +14,7 @@ public final class Weir {
   public static final Path ROOT = Path.of(System.getProperty("weir.root"));
 
   /** Whether the machine is said to have nothing else to do. */
-  static final boolean QUIET = "true".equals(System.getenv("WEIR_QUIET"));
+  private static final boolean QUIET = "true".equals(System.getenv("WEIR_QUIET"));
 
   private static final int NOBODY = 65_534;
 

@@ -185,7 +185,7 @@ class ReportIT {
     Path pipe = folder.resolve("long.pcap");
     new Job(new ProcessBuilder("mkfifo", pipe.toString())).await().succeeded();
     ProcessBuilder command = new ProcessBuilder(Weir.command("report", pipe.toString(), "--json"));
-    command.environment().merge("WEIR_JAVA_OPTS", " -Xmx256m", String::concat);
+    command.environment().put("WEIR_JAVA_OPTS", "-Xmx256m");
     Job report = new Job(command);
     CompletableFuture.runAsync(() -> writeLongTransfer(pipe, segments));
 
