@@ -41,6 +41,7 @@ public final class Relay implements AutoCloseable {
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread = new Thread(this::serve, "weir-relay");
   private volatile boolean closing;
+  private long tickNs = System.nanoTime();
 
   public Relay(Consumer<String> log) {
     this.log = log;
@@ -109,24 +110,31 @@ public final class Relay implements AutoCloseable {
   }
 
   private void serve() {
-    long tickNs = System.nanoTime();
     try {
       while (!closing) {
-        selector.select(Relay::dispatch, TICK_MS);
-        while (!tasks.isEmpty()) {
-          tasks.remove().run();
-          // A socket that it closed keeps its port until a selection.
-          selector.selectNow(Relay::dispatch);
-        }
-        long nowNs = System.nanoTime();
-        if (nowNs - tickNs >= 0) {
-          tickNs = nowNs + TimeUnit.MILLISECONDS.toNanos(TICK_MS);
-          listeners.forEach(listener -> listener.onTick(nowNs));
+        try {
+          turn();
+        } catch (OutOfMemoryError ignored) {
+          // Whoever filled the heap says so, and the other connections go on.
         }
       }
       selector.selectNow(Relay::dispatch);
     } catch (IOException problem) {
       log.accept("the relay has failed: " + problem.getMessage());
+    }
+  }
+
+  private void turn() throws IOException {
+    selector.select(Relay::dispatch, TICK_MS);
+    while (!tasks.isEmpty()) {
+      tasks.remove().run();
+      // A socket that it closed keeps its port until a selection.
+      selector.selectNow(Relay::dispatch);
+    }
+    long nowNs = System.nanoTime();
+    if (nowNs - tickNs >= 0) {
+      tickNs = nowNs + TimeUnit.MILLISECONDS.toNanos(TICK_MS);
+      listeners.forEach(listener -> listener.onTick(nowNs));
     }
   }
 

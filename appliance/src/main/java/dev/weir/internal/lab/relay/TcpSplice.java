@@ -59,7 +59,7 @@ final class TcpSplice implements Relay.Handler {
       tune(accepted.socket, (InetSocketAddress) accepted.socket.getRemoteAddress());
       untried.addAll(target.addresses(accepted.socket));
       dial();
-    } catch (IOException problem) {
+    } catch (IOException | OutOfMemoryError problem) {
       reset();
     }
   }
@@ -137,6 +137,10 @@ final class TcpSplice implements Relay.Handler {
     } catch (IOException broken) {
       passLastWords(ready, other);
       passLastWords(other, ready);
+      reset();
+      return;
+    } catch (OutOfMemoryError full) {
+      // What was read is gone, so nothing more may follow it.
       reset();
       return;
     }

@@ -113,7 +113,7 @@ final class UdpListener implements Listener, Relay.Handler {
         }
         senders.computeIfAbsent(from, Sender::new).send(buffer.flip());
       }
-    } catch (IOException problem) {
+    } catch (IOException | OutOfMemoryError problem) {
       dropped.incrementAndGet();
     }
   }

@@ -20,12 +20,14 @@ import java.net.InetSocketAddress;
 import java.net.PortUnreachableException;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -103,6 +105,39 @@ class RelayTest {
       ends.client.getOutputStream().write(0);
       assertThat(ends.server.getInputStream().read()).isZero();
       return ends;
+    }
+  }
+
+  @Test
+  void aFullHeapResetsOneConnectionAndTheNextIsCarried() throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 1, LOOPBACK)) {
+      AtomicBoolean full = new AtomicBoolean(true);
+      Target target =
+          new Target() {
+            @Override
+            public NetworkThread network() {
+              return here;
+            }
+
+            @Override
+            public List<InetSocketAddress> addresses(SocketChannel accepted) {
+              if (full.getAndSet(false)) {
+                throw new OutOfMemoryError();
+              }
+              return List.of((InetSocketAddress) server.getLocalSocketAddress());
+            }
+          };
+      InetSocketAddress any = new InetSocketAddress(LOOPBACK, 0);
+      int port = relay.listen(here, any, false, target).address().getPort();
+      try (Socket first = new Socket(LOOPBACK, port)) {
+        first.setSoTimeout(20_000);
+        relay.start();
+        assertThatThrownBy(first.getInputStream()::read).hasMessage("Connection reset");
+      }
+      try (Ends ends = new Ends(new Socket(LOOPBACK, port), server.accept())) {
+        ends.client.getOutputStream().write(7);
+        assertThat(ends.server.getInputStream().read()).isEqualTo(7);
+      }
     }
   }
 
