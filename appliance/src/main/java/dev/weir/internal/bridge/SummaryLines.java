@@ -18,8 +18,8 @@ final class SummaryLines {
     lines.add(
         String.format(
             Locale.ROOT,
-            "%,d frames received, %,d sent, %,d dropped as asked%s; lateness p99 %.2f ms",
-            frames.received(),
+            "%s received, %,d sent, %,d dropped as asked%s; lateness p99 %.2f ms",
+            Words.count(frames.received(), "frame"),
             frames.sent(),
             frames.dropped().total() - frames.dropped().fault(),
             frames.held() == 0 ? "" : ", " + frames.held() + " still held",
@@ -30,14 +30,14 @@ final class SummaryLines {
     }
     lines.addAll(RuleWords.neverFired(summary));
     Summary.Faults faults = summary.faults();
-    fault(lines, faults.rxOverrun(), "were lost before Weir could receive them; send less");
+    fault(lines, faults.rxOverrun(), "got lost before Weir could receive; send less");
     fault(lines, faults.poolExhausted(), "found no buffer; raise --memory");
-    fault(lines, faults.txRefused(), "were refused by a port; check its link and MTU");
+    fault(lines, faults.txRefused(), "got refused by a port; check its link and MTU");
     fault(lines, faults.flowTableFull(), "found the flow table full; raise --max-flows");
     fault(
         lines,
         faults.flowEvicted(),
-        "met other conditions, as their flows had been evicted; raise --max-flows");
+        "met other conditions, after an eviction from the flow table; raise --max-flows");
     fault(
         lines,
         faults.late(),
@@ -56,7 +56,7 @@ final class SummaryLines {
 
   private static void fault(List<String> lines, long frames, String what) {
     if (frames > 0) {
-      lines.add(String.format(Locale.ROOT, "this run is not valid: %,d frames %s", frames, what));
+      lines.add("this run is not valid: " + Words.count(frames, "frame") + " " + what);
     }
   }
 }

@@ -24,7 +24,7 @@ public final class SummaryText {
     add(totals, frames.unparsed(), "not parsed");
     lines.add("frames: " + totals);
     for (Summary.ProfileSummary profile : summary.profiles()) {
-      String flows = profile.flows() + (profile.flows() == 1 ? " flow" : " flows");
+      String flows = Words.count(profile.flows(), "flow");
       lines.add("profile " + Words.printable(profile.name()) + ": " + flows);
       lines.add("  up:   " + direction(profile.up()));
       lines.add("  down: " + direction(profile.down()));
@@ -45,27 +45,33 @@ public final class SummaryText {
     Summary.Faults faults = summary.faults();
     lines.addAll(RuleWords.neverFired(summary));
     if (faults.poolExhausted() > 0) {
-      lines.add("not valid: " + faults.poolExhausted() + " frames found no buffer; raise --memory");
+      lines.add(
+          "not valid: "
+              + Words.count(faults.poolExhausted(), "frame")
+              + " found no buffer; raise --memory");
     }
     if (faults.flowTableFull() > 0) {
       lines.add(
-          "not valid: " + faults.flowTableFull() + " frames found no flow; raise --max-flows");
+          "not valid: "
+              + Words.count(faults.flowTableFull(), "frame")
+              + " found no flow; raise --max-flows");
     }
     if (faults.flowEvicted() > 0) {
       lines.add(
           "not valid: "
-              + faults.flowEvicted()
-              + " flows were evicted, and came back to other conditions; raise --max-flows");
+              + Words.count(faults.flowEvicted(), "evicted flow")
+              + " came back to other conditions; raise --max-flows");
     }
     if (summary.frames().clamped() > 0) {
       lines.add(
-          summary.frames().clamped()
-              + " timestamps went back, and were clamped; 'reordercap' sorts a capture");
+          Words.count(summary.frames().clamped(), "timestamp")
+              + " went back, and got clamped; 'reordercap' sorts a capture");
     }
     if (summary.frames().held() > 0) {
       lines.add(
-          summary.frames().held()
-              + " frames never left a link that was frozen or had no rate, and are not in the output");
+          "the output lacks "
+              + Words.count(summary.frames().held(), "frame")
+              + " that never left a link that was frozen or had no rate");
     }
     lines.addAll(
         Unused.lines(

@@ -177,7 +177,7 @@ class CapturedFlowsTest {
 
     Job.Result bounded = Cli.run(command(profile, "--max-flows=100"));
     assertThat(bounded.status()).isOne();
-    assertThat(bounded.err()).contains("were evicted", "--max-flows");
+    assertThat(bounded.err()).contains("evicted flows came back", "--max-flows");
   }
 
   @Test

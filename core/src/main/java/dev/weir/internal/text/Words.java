@@ -32,6 +32,11 @@ public final class Words {
     return UNPRINTABLE.matcher(text).replaceAll("?");
   }
 
+  /** "1 frame", "1,200 frames". */
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
   /** "a, b or c". */
   public static String either(Collection<String> words) {
     List<String> all = List.copyOf(words);

@@ -8,6 +8,7 @@ import dev.weir.internal.packet.Side;
 import dev.weir.internal.record.pcap.CaptureReader;
 import dev.weir.internal.record.pcap.CapturedPacket;
 import dev.weir.internal.text.InputException;
+import dev.weir.internal.text.Words;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -63,7 +64,7 @@ final class CaptureFit {
             "%s: %s of %s between %s"
                 .formatted(
                     file,
-                    FittedProfile.count(busiest.frames(), "frame"),
+                    Words.count(busiest.frames(), "frame"),
                     tcp ? "TCP" : "RTP",
                     busiest.name));
     Measurement measured =

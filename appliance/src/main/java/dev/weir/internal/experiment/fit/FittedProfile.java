@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -132,9 +131,5 @@ public final class FittedProfile {
 
   static double rough(double number) {
     return BigDecimal.valueOf(number).round(THREE_FIGURES).doubleValue();
-  }
-
-  static String count(long count, String what) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, what, count == 1 ? "" : "s");
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.internal.experiment.fit;
 
 import dev.weir.internal.text.InputException;
 import dev.weir.internal.text.Json;
+import dev.weir.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -85,7 +86,7 @@ final class IrttFit {
             "%s: %s of irtt, %s apart"
                 .formatted(
                     file,
-                    FittedProfile.count(trips.size(), "probe"),
+                    Words.count(trips.size(), "probe"),
                     FittedProfile.roughTime(Probe.interval(trips) * 1000)));
     LinkFit both = new LinkFit(profile, "both", "probe");
     LinkFit going = new LinkFit(profile, "up", "probe");

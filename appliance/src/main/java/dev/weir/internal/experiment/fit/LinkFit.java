@@ -1,11 +1,11 @@
 package dev.weir.internal.experiment.fit;
 
 import static dev.weir.internal.experiment.fit.DelayEstimate.quantile;
-import static dev.weir.internal.experiment.fit.FittedProfile.count;
 import static dev.weir.internal.experiment.fit.FittedProfile.percent;
 import static dev.weir.internal.experiment.fit.FittedProfile.rough;
 import static dev.weir.internal.experiment.fit.FittedProfile.roughTime;
 import static dev.weir.internal.experiment.fit.FittedProfile.time;
+import static dev.weir.internal.text.Words.count;
 
 import dev.weir.internal.profile.link.Distribution;
 import dev.weir.internal.profile.link.Limits;

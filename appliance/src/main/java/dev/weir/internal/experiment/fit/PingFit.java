@@ -43,7 +43,7 @@ final class PingFit {
             "%s: %s%s, %s apart"
                 .formatted(
                     file,
-                    FittedProfile.count(probes.size(), "ping"),
+                    Words.count(probes.size(), "ping"),
                     host.isEmpty() ? "" : " to " + host,
                     FittedProfile.roughTime(Probe.interval(probes) * 1000)));
     LinkFit link = new LinkFit(profile, "both", "ping");

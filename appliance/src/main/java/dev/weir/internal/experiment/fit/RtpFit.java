@@ -2,6 +2,7 @@ package dev.weir.internal.experiment.fit;
 
 import dev.weir.internal.packet.Headers;
 import dev.weir.internal.packet.Protocols;
+import dev.weir.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -109,7 +110,7 @@ final class RtpFit {
     if (stream.overtaken > 0) {
       profile.note(
           "Why %s going %s came out of order. For jitter that does so, add reorder: true."
-              .formatted(FittedProfile.count(stream.overtaken, "packet"), direction));
+              .formatted(Words.count(stream.overtaken, "packet"), direction));
     }
     return new Measurement(profile, probes, direction, true);
   }

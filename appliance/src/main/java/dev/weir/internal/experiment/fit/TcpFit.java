@@ -1,8 +1,8 @@
 package dev.weir.internal.experiment.fit;
 
 import static dev.weir.internal.experiment.fit.DelayEstimate.quantile;
-import static dev.weir.internal.experiment.fit.FittedProfile.count;
 import static dev.weir.internal.experiment.fit.FittedProfile.time;
+import static dev.weir.internal.text.Words.count;
 
 import dev.weir.internal.offline.report.analysis.Budget;
 import dev.weir.internal.offline.report.analysis.CaptureAnalysis;

@@ -3,6 +3,7 @@ package dev.weir.internal.experiment.fit;
 import dev.weir.internal.offline.report.CsvFile;
 import dev.weir.internal.text.Json;
 import dev.weir.internal.text.Units;
+import dev.weir.internal.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,7 +53,7 @@ final class TraceFit {
             (roundTrip || entry.direction().equals(measured.direction()))
                 && (DELAY_KEYS.contains(entry.key())
                     || (measured.seriesHasLoss() && LOSS_KEYS.contains(entry.key()))));
-    String comment = FittedProfile.count(series.size(), "sample") + ", as they were.";
+    String comment = Words.count(series.size(), "sample") + ", as they were.";
     profile.put(
         roundTrip && !halved ? "up" : measured.direction(), "trace", Json.write(name), comment);
     if (roundTrip && !halved) {

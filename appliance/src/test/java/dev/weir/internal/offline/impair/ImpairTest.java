@@ -147,7 +147,7 @@ class ImpairTest {
     String restless = ", {at: 0, for: 1s, every: 2s, both: {delay: 1ms}}";
     for (String events : List.of(freeze, freeze + restless)) {
       Job.Result result = run(stream(5, 10 * MS, 1000, 100), link("both: {rate: 1Gbit}", events));
-      assertThat(result.succeeded().err()).contains("4 frames never left");
+      assertThat(result.succeeded().err()).contains("lacks 4 frames that never left");
       assertThat(Captures.read(folder.resolve("out.pcap"))).hasSize(1);
     }
   }

@@ -4,6 +4,7 @@ import dev.weir.internal.profile.Hop;
 import dev.weir.internal.profile.link.LinkSettings;
 import dev.weir.internal.profile.write.LinkWriter;
 import dev.weir.internal.sim.topology.Graph;
+import dev.weir.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -66,7 +67,7 @@ public final class Diagram {
       add(keys, "down ", hop.down());
     }
     if (!hop.events().isEmpty()) {
-      keys.add(ResultFigures.plural(hop.events().size(), "event"));
+      keys.add(Words.count(hop.events().size(), "event"));
     }
     return keys;
   }

@@ -72,10 +72,12 @@ public final class ResultFigures {
   static String setup(Result.Setup setup) {
     return String.join(
         ", ",
-        plural(setup.nodes(), "node"),
-        plural(setup.links(), "link"),
+        Words.count(setup.nodes(), "node"),
+        Words.count(setup.links(), "link"),
         setup.protocol(),
-        setup.firstTrial() == 1 ? plural(setup.trials(), "trial") : "trial " + setup.firstTrial(),
+        setup.firstTrial() == 1
+            ? Words.count(setup.trials(), "trial")
+            : "trial " + setup.firstTrial(),
         "seed " + setup.seed());
   }
 
@@ -102,9 +104,5 @@ public final class ResultFigures {
       case KNOWN_FAILURE -> "known failure";
       case FLIPPED -> "FLIPPED";
     };
-  }
-
-  static String plural(long count, String noun) {
-    return grouped(count) + " " + noun + (count == 1 ? "" : "s");
   }
 }

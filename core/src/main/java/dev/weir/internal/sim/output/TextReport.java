@@ -1,6 +1,7 @@
 package dev.weir.internal.sim.output;
 
 import dev.weir.api.Result;
+import dev.weir.internal.text.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,7 +27,7 @@ public final class TextReport {
         .map(
             count ->
                 count.getKey() == Result.Status.KNOWN_FAILURE
-                    ? ResultFigures.plural(count.getValue(), ResultFigures.status(count.getKey()))
+                    ? Words.count(count.getValue(), ResultFigures.status(count.getKey()))
                     : count.getValue() + " " + ResultFigures.status(count.getKey()))
         .collect(Collectors.joining(", "));
   }
