@@ -47,5 +47,39 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- The project in postgres/ takes nothing from this build, so it is linted from here. -->
+    <profile>
+      <id>linters</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <configuration>
+              <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                  <include>postgres/src/**/*.java</include>
+                </includes>
+              </java>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-checkstyle-plugin</artifactId>
+            <configuration>
+              <testSourceDirectories>
+                <directory>${project.basedir}/src/test/java</directory>
+                <directory>${project.basedir}/postgres/src/test/java</directory>
+              </testSourceDirectories>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
