@@ -12,6 +12,7 @@ import dev.weir.internal.packet.Side;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,6 +92,45 @@ class NatTest {
       rig.down(udp(port, 9), SECOND);
       assertThat(Dissection.of(last(rig)).destinationPort()).isEqualTo(port);
       assertThat(sendUp(rig, udp(1000, 9), SECOND).sourcePort()).isNotIn(1000, port);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"port,200,1,0", "address,55,0,1"})
+  void flowsThatWantOneAliasEachGetTheirOwn(String what, int flows, int portStep, int hostStep) {
+    List<Packet> sent =
+        IntStream.range(0, flows)
+            .mapToObj(index -> udp(5060 + portStep * index, 9).from(CLIENT + 2 + hostStep * index))
+            .toList();
+    String yaml = Rig.profile("random: same, events: [{at: 1s, rebind: " + what + "}]");
+    try (Rig rig = new Rig(256, 8192, 1).apply(yaml, 0)) {
+      sent.forEach(packet -> rig.up(packet, 0));
+      assertThat(sent.stream().map(packet -> sendUp(rig, packet, SECOND)).toList())
+          .allMatch(seen -> seen.sourcePort() >= 10_000 || (seen.source() & 0xff) >= 200)
+          .map(seen -> seen.source() + ":" + seen.sourcePort())
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void whoGetsAContestedAliasDoesNotDependOnOtherTraffic() {
+    assertThat(aliasOfTheOlderFlow(true)).isEqualTo(aliasOfTheOlderFlow(false));
+  }
+
+  private static int aliasOfTheOlderFlow(boolean otherTraffic) {
+    String profiles =
+        "profiles: [{name: a, match: port 9, random: same%s}, {name: b, idle_timeout: 1s}]";
+    try (Rig rig = Rig.of(profiles.formatted(""))) {
+      if (otherTraffic) {
+        rig.up(udp(1000, 53), 0);
+      }
+      rig.up(udp(1000, 9), 0);
+      // It takes the other traffic's place in the table, ahead of the older flow.
+      rig.up(udp(1001, 9), 20 * SECOND);
+      rig.apply(profiles.formatted(", events: [{at: 1s, clock: run, rebind: port}]"), 20 * SECOND);
+      int port = sendUp(rig, udp(1000, 9), 22 * SECOND).sourcePort();
+      assertThat(port).isNotEqualTo(1000);
+      return port;
     }
   }
 

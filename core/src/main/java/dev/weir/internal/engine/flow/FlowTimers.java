@@ -154,7 +154,8 @@ final class FlowTimers {
         heap.cancel(tracked.flow.id);
       }
       if (timeNs != TrackedFlow.NEVER) {
-        heap.set(tracked.flow.id, timeNs);
+        // Oldest first, since places in the table depend on other flows.
+        heap.set(tracked.flow.id, timeNs, tracked.flow.number);
       }
       tracked.timerNs = timeNs;
       schedule();

@@ -126,12 +126,15 @@ final class Nat {
     }
     FlowKey current = tracked.rebinds == 0 ? flow : alias(tracked);
     for (int attempt = 0; attempt < TRIES; attempt++) {
-      long draw = Draws.draw(tracked.key, Draws.NAT, tracked.rebinds, attempt);
+      // Under "random: same" all flows draw alike, and would run through the same ports.
+      long key = attempt == 0 ? tracked.key : Draws.key(tracked.key, flow.ordinal);
+      long draw = Draws.draw(key, Draws.NAT, tracked.rebinds, attempt);
+      boolean newPort = port || (hasPorts && attempt >= HOSTS);
       wanted.set(current);
       wanted.setEnd(
           side,
           port ? current.addressLow(side) : address(tracked, attempt),
-          port ? FIRST_PORT + (int) Draws.below(draw, PORTS) : current.port(side));
+          newPort ? FIRST_PORT + (int) Draws.below(draw, PORTS) : current.port(side));
       if (wanted.addressLow(side) != flow.addressLow(Side.opposite(side))
           && find(wanted) == null
           && !flows.isListed(wanted)) {

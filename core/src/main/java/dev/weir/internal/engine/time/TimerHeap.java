@@ -47,7 +47,12 @@ public final class TimerHeap extends Records {
 
   /** Sets a timer that is not set. */
   public void set(int timer, long timeNs) {
-    settle(size++, timeNs, ++tickets, timer);
+    set(timer, timeNs, ++tickets);
+  }
+
+  /** The same, for a heap whose owner ranks the timers of one time itself: the lowest first. */
+  public void set(int timer, long timeNs, long rank) {
+    settle(size++, timeNs, rank, timer);
   }
 
   /** Cancels a timer that is set. */
