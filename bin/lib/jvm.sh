@@ -50,7 +50,7 @@ weir_choose_options() {
       weir_jvm_options+=(-Xms128m -XX:+UseZGC -XX:-ZProactive -XX:-ZUncommit
         -XX:+UnlockDiagnosticVMOptions -XX:GuaranteedSafepointInterval=0)
       ;;
-    impair | replay | explain | report | sim | web | selftest)
+    check | fit | impair | replay | explain | report | sim | web | selftest)
       weir_jvm_options+=(-XX:+UseSerialGC)
       ;;
     *)
