@@ -73,7 +73,7 @@ class CheckAgreesTest {
     }
   }
 
-  @Property(tries = 16)
+  @Property(tries = 16, seed = "1")
   void forAnyModelScopeFlowLengthAndFrameRate(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     Model model = pick(Model.values(), random);

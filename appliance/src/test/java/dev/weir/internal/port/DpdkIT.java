@@ -47,7 +47,10 @@ class DpdkIT {
                 .map(frame -> Arrays.copyOf(frame, Math.min(frame.length, 1500)))
                 .toList();
         client.assertReaches(server, awkward);
-        Transfers.assertTcpArrives(cables, cables.server.address(), 3_000_001);
+        // Each fits the ring, which so cannot overflow while the pump waits for a CPU.
+        for (int transfer = 0; transfer < 8; transfer++) {
+          Transfers.assertTcpArrives(cables, cables.server.address(), 400_001);
+        }
         Transfers.assertTcpArrives(cables, cables.server.address6(), 100_001);
         // The ring has gone round since, and the first tap is full of TCP.
         try (Tap fresh = new Tap(cables.server)) {
