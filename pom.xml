@@ -28,11 +28,11 @@
     <junit.version>5.14.5</junit.version>
     <protobuf.version>4.36.2</protobuf.version>
     <!-- How many live tests run side by side. Most of them wait more than they work. -->
-    <weir.parallel>4</weir.parallel>
+    <weir.parallel>5</weir.parallel>
     <!-- Most tests are over before the optimising compiler would pay. -->
     <weir.test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</weir.test.jvm>
-    <!-- The same holds for the commands that live tests start. -->
-    <weir.command.jvm>-XX:TieredStopAtLevel=1</weir.command.jvm>
+    <!-- The same holds for the commands that live tests start, which need little heap too. -->
+    <weir.command.jvm>-XX:TieredStopAtLevel=1 -Xms32m</weir.command.jvm>
     <!-- What Agrona and Chronicle need of the JDK; the jar's manifest carries the same list. -->
     <weir.jvm.flags>
       --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The engine's invariants under random profiles, traffic, changes and poll cadences. jqwik prints
  * the seed of a failure.
  */
+@Tag("slow")
 class InvariantsTest {
   private static final int INPUTS = 1500;
 

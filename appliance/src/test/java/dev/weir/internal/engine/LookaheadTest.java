@@ -23,11 +23,13 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 
 /**
  * Lazy service against service at every instant, which the other tests hold to arithmetic: each
  * frame must meet the same fate at the same time, and only the order of the news may differ.
  */
+@Tag("slow")
 class LookaheadTest {
   private static final int STEPS = 1500;
   private static final int SEGMENTS = 1 << 15;

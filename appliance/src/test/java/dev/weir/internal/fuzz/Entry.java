@@ -17,6 +17,9 @@ import java.util.stream.Stream;
  * that has had its seconds of CPU time is passed over, so that the slow ones do not hold up a run.
  */
 public final class Entry {
+  /** What a target gets however slow the machine is. */
+  private static final int LEAST_INPUTS = 50;
+
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   private static List<Target> targets;
@@ -44,7 +47,7 @@ public final class Entry {
   /** Throws when the input shows a fault. */
   public static void fuzzerTestOneInput(byte[] input) {
     int index = input.length == 0 ? -1 : (input[0] & 0xff) % targets.size();
-    if (index >= 0 && leftNs[index] > 0) {
+    if (index >= 0 && (leftNs[index] > 0 || inputs[index] < LEAST_INPUTS)) {
       long startNs = THREADS.getCurrentThreadCpuTime();
       targets.get(index).feed(Arrays.copyOfRange(input, 1, input.length));
       leftNs[index] -= THREADS.getCurrentThreadCpuTime() - startNs;

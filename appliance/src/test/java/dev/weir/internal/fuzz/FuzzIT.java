@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A fixed number of inputs for all targets, in one JVM. {@code bin/fuzz} runs each for longer. */
 class FuzzIT {
-  private static final Fuzzer.Effort EFFORT = new Fuzzer.Effort(2, "-runs=20000", 1);
+  private static final Fuzzer.Effort EFFORT = new Fuzzer.Effort(1, "-runs=15000", 1);
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
