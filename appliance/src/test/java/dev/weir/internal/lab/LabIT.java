@@ -63,7 +63,7 @@ class LabIT {
 
     assertThat(lab.out()).isEqualTo("typed\n[--delay][][@a b][é][unset]");
     assertThat(lab.err()).contains("aside", "from the server");
-    assertThat(lab.err()).containsSubsequence("last words", " received, ");
+    assertThat(lab.err()).containsPattern("(?s)last words.*\\d frames? received");
     assertThat(lab.status()).isEqualTo(7);
   }
 
