@@ -7,6 +7,7 @@ import dev.weir.internal.linux.netlink.NetDevice;
 import dev.weir.internal.packet.FramePool;
 import dev.weir.internal.port.socket.Drops;
 import dev.weir.internal.port.socket.Sockets;
+import dev.weir.internal.text.Words;
 
 /** A port on AF_XDP: a socket for each receive queue, and the program that feeds them. */
 final class XdpSockets implements Sockets {
@@ -168,7 +169,7 @@ final class XdpSockets implements Sockets {
   @Override
   public String mode() {
     return (plan.zeroCopy() ? "native, zero-copy, " : "native, copy, ")
-        + (receivers.length == 1 ? "1 queue" : receivers.length + " queues");
+        + Words.count(receivers.length, "queue");
   }
 
   XdpPlan plan() {

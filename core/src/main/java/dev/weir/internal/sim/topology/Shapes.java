@@ -4,6 +4,7 @@ import dev.weir.internal.engine.model.Draws;
 import dev.weir.internal.profile.read.yaml.Fields;
 import dev.weir.internal.profile.read.yaml.YamlNode;
 import dev.weir.internal.text.Units;
+import dev.weir.internal.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -113,7 +114,7 @@ final class Shapes {
           .mapToObj(number -> made(prefix + number, nodes))
           .toList();
     } else if (nodes.items().size() < least) {
-      throw nodes.error("name at least " + least + (least == 1 ? " node" : " nodes"));
+      throw nodes.error("name at least " + Words.count(least, "node"));
     }
     return nodes.items().stream().map(this::named).toList();
   }
